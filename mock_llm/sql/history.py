@@ -1,0 +1,67 @@
+"""Rewrite a follow-up ("and 2018?", "that year") as a question that stands alone."""
+
+from contextlib import suppress
+
+from mock_llm.conversation import Turn
+from mock_llm.sql.mentions import Mention, find_mentions
+from mock_llm.sql.plan import plan
+from mock_llm.sql.query import CannotTell
+from mock_llm.sql.rows import read_rows
+from mock_llm.sql.schema import Table
+
+REMEMBERED = 6
+LONGEST_QUESTION = 400
+CONSTANTS = ("value", "number", "date")
+SUMMARIES = ("sum", "average", "most", "least")
+
+
+def standalone(turns: tuple[Turn, ...], tables: tuple[Table, ...]) -> str:
+    """The last turn's question, with what it borrows from the turns before."""
+    previous, rows = "", None
+    for turn in turns[-REMEMBERED:]:
+        question = turn.question[:LONGEST_QUESTION]
+        if previous:
+            question = _complete(question, previous, rows, tables)[:LONGEST_QUESTION]
+        if turn.steps:
+            previous, rows = question, read_rows(turn.steps[-1].result).rows
+    return question
+
+
+def _complete(question: str, previous: str, rows: list[list[object]] | None, tables: tuple[Table, ...]) -> str:
+    new, old = find_mentions(question, tables), find_mentions(previous, tables)
+    kinds = {m.kind for m in new}
+    elliptical = "also" in kinds or (bool(new) and new[0].kind == "and")
+    content = [m for m in new if m.kind not in ("also", "and", "same", "unit") and m.text != "年"]
+    if content and (elliptical or kinds <= {*CONSTANTS}):
+        swaps = [(_counterpart(m, old), m) for m in content]
+        if all(m.kind in (*CONSTANTS, *SUMMARIES, "column", "unknown") for m in content):
+            added = [m.text for replaced, m in swaps if not replaced]
+            pairs = {replaced: m.text for replaced, m in swaps if replaced}
+            if len(pairs) + len(added) == len(swaps):
+                for replaced in sorted(pairs, key=lambda m: -m.start):
+                    previous = previous[: replaced.start] + pairs[replaced] + previous[replaced.end :]
+                return ", ".join([*added, previous])
+    pointing = any(m.kind == "same" and not any(o.kind in (*CONSTANTS, "most", "least", "table", "thing", "which", "who") and o.start < m.start for o in new) for m in new)
+    if pointing or (elliptical and not kinds & {*CONSTANTS}):
+        with suppress(CannotTell):
+            query = plan(previous, tables)
+            if query.limit and rows:  # "that year" is the one that the last answer found
+                return ", ".join([*(str(row[0]) for row in rows[:5]), question])
+            return ", ".join([*(c.said for c in query.conditions), question])
+    return question
+
+
+def _counterpart(new: Mention, old: list[Mention]) -> Mention | None:
+    """The word of the previous question that a new word takes the place of."""
+
+    def slot(mention: Mention) -> set[object]:
+        if mention.kind == "column":
+            return {max(mention.senses.columns, key=mention.senses.columns.__getitem__).role}
+        if mention.kind == "value":
+            return {column for column, _ in mention.senses.values}
+        if mention.kind == "number":
+            return {len(mention.value) == 4}
+        return {"summary" if mention.kind in SUMMARIES else mention.kind}
+
+    fits = [m for m in old if slot(m) & slot(new) or (new.kind, m.kind) == ("unknown", "value")]
+    return max(fits, key=lambda m: m.end - m.start, default=None)

@@ -1,0 +1,234 @@
+"""Cut a question into mentions: of columns, values, numbers, and words such as "average"."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from os.path import commonprefix
+
+import rjieba
+
+from mock_llm.sql import vocabulary as v
+from mock_llm.sql.literals import literals
+from mock_llm.sql.schema import BRACKETS, Column, Table
+from mock_llm.sql.vocabulary import Phrase, phrase, runs
+
+LONGEST_PHRASE = 24
+# How strongly a phrase points at a column.
+WHOLE, PART, RELATED, FAINT = 1.0, 0.7, 0.55, 0.35
+
+
+@dataclass
+class Senses:
+    """Everything in the schema that one phrase may stand for."""
+
+    columns: dict[Column, float] = field(default_factory=dict)
+    values: dict[tuple[Column, str], float] = field(default_factory=dict)
+    tables: dict[str, float] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, eq=False)
+class Mention:
+    """A stretch of the question. `kind` is column, value, table, unknown or a vocabulary kind."""
+
+    kind: str
+    text: str
+    start: int
+    end: int
+    senses: Senses = field(default_factory=Senses)
+    column: Column | None = None  # chosen among the senses by `linking`
+    rival: Column | None = None  # fits just as well
+    value: str = ""  # of a number or a date; of an unknown Chinese word, its part of speech
+    scale: int = 1
+    adjective: v.Adjective | None = None
+    otherwise: str = ""  # the kind it would have had, had no column fitted
+    lead: str = ""  # the fillers just before it
+
+
+@lru_cache(maxsize=16)
+def _lexicon(tables: tuple[Table, ...], _contents: str) -> dict[Phrase, Senses]:
+    lexicon: dict[Phrase, Senses] = {}
+
+    def senses(words: Phrase) -> Senses:
+        return lexicon.setdefault(words, Senses())
+
+    for table in tables:
+        for words, weight in _table_names(table):
+            found = senses(words).tables
+            found[table.name] = max(weight, found.get(table.name, 0))
+        for column in table.columns:
+            for words, weight in _column_names(column):
+                columns = senses(words).columns
+                columns[column] = max(weight, columns.get(column, 0))
+            for value, gloss in column.values if column.role != "date" else ():
+                for words, weight in _value_names(value, gloss):
+                    values = senses(words).values
+                    values[column, value] = max(weight, values.get((column, value), 0))
+    return lexicon
+
+
+def _table_names(table: Table) -> Iterator[tuple[Phrase, float]]:
+    clauses = re.split(r"[;；,，/.。()（）]", table.comment)
+    for run in (run for name in (table.name, *clauses) for run in runs(phrase(name))):
+        if len(run) > 1 or run[0].isascii():
+            yield run, WHOLE if run == phrase(table.name) else PART
+            for related in (words for words in v.CONCEPTS.values() if run in words[:3]):
+                yield from ((word, FAINT) for word in related)
+
+
+def _column_names(column: Column) -> Iterator[tuple[Phrase, float]]:
+    names = [(column.title, 0.0), (phrase(column.name), 0.0)]
+    names += [(phrase(alias), 0.02) for alias in column.aliases]
+    for name, doubt in names:
+        yield name, WHOLE - doubt
+        telling = [word for word in name if word not in ("count", "number", "of", "数")]
+        for run in runs(name) if not column.formula else ():
+            lone = len(run) == 1 and not run[0].isascii()
+            if not run[0][0].isdigit():
+                covered = min(1, len(run) / (len(telling) or 1))
+                yield run, (FAINT if lone else PART) + 0.15 * covered - doubt
+    for concept in column.concepts - {"person", "key"}:
+        # A word for a number should not find a column of names, as "pay" would "payment method".
+        yield from ((word, RELATED + 0.05 / len(column.title)) for word in v.CONCEPTS[concept])
+    if column.role in ("year", "date"):
+        yield from ((word, PART + 0.2) for word in v.CONCEPTS[column.role])
+    if column.role == "date":
+        yield from ((word, FAINT) for word in v.CONCEPTS["year"] + v.CONCEPTS["month"])
+
+
+def _value_names(value: str, gloss: str) -> Iterator[tuple[Phrase, float]]:
+    words = phrase(value)
+    if words in v.SYNONYMS["yes"] + v.SYNONYMS["no"] and len(value) > 1 or value in "是否有无YN":
+        return  # a flag is asked for by its column's name
+    yield from ((name, WHOLE) for name in (words, phrase(gloss), phrase(BRACKETS.sub("", value))))
+    for same in (same for same in v.SYNONYMS.values() if words in same):
+        yield from ((name, PART) for name in same if len(name[0]) > 1 or not name[0].isascii())
+    if value.isascii() and len(words) > 1:
+        yield ("".join(words),), PART
+    for run in runs(words[:8]):
+        if len(run) > 1 or (len(run[0]) > 2 and not run[0][0].isdigit()):
+            yield run, RELATED - 0.05
+
+
+def find_mentions(question: str, tables: tuple[Table, ...]) -> list[Mention]:
+    """The reading that covers the most of the question with the longest known phrases."""
+    lexicon = _lexicon(tables, repr(tables))
+    tokens = list(v.TOKEN.finditer(question))
+    stems = [v.stem(token[0].lower()) for token in tokens]
+    exact: dict[int, list[Mention]] = {}
+    for start, end, kind, value, scale in literals(question):
+        mention = Mention(kind, question[start:end], start, end, value=value, scale=scale)
+        exact.setdefault(start + mention.text.startswith("-"), []).append(mention)
+    starts = [token.start() for token in tokens]
+    score = [0.0] * (len(tokens) + 1)
+    choice: dict[int, tuple[Mention, int]] = {}
+    for i in reversed(range(len(tokens))):
+        start = tokens[i].start()
+        options = [(-0.5, _unknown(tokens[i], lexicon), i + 1)]
+        for j in range(i + 1, min(i + LONGEST_PHRASE, len(tokens)) + 1):
+            words, end = tuple(stems[i:j]), tokens[j - 1].end()
+            blank = Mention("", question[start:end], start, end)
+            if found := _known(blank, words, lexicon.get(words)):
+                options.append(((j - i) ** 1.5 * found[0], found[1], j))
+        for mention in exact.get(start, []):
+            last = bisect_left(starts, mention.end)
+            weight = 0.95 if mention.kind == "number" else 0.97
+            options.append(((last - i) ** 1.5 * weight, mention, last))
+        gain, mention, j = max(options, key=lambda option: option[0] + score[option[2]])
+        score[i], choice[i] = gain + score[j], (mention, j)
+    path, i = [], 0
+    while i < len(tokens):
+        mention, i = choice[i]
+        path.append(mention)
+    return _tidy(path, question)
+
+
+def _known(blank: Mention, words: Phrase, senses: Senses | None) -> tuple[float, Mention] | None:
+    """The likeliest sense of one phrase, and how much to trust it."""
+    grammar, fallback = v.GRAMMAR.get(words, ""), v.FALLBACKS.get(words, "")
+    adjective, grade = v.ADJECTIVES.get(words), v.graded(blank.text.lower())
+    if grammar == "filler" and words[0].isascii() and blank.text.lower().endswith("ing") and senses:
+        grammar = ""  # "listing" and "rating" are nouns
+    if senses:
+        column, value, table = (
+            max(found, default=0)
+            for found in (senses.columns.values(), senses.values.values(), senses.tables.values())
+        )
+        common = bool(grammar or adjective or grade)
+        # "IT" is a value where "it" is not, and "Sales" where "sales" is a column.
+        spelled = blank.text != blank.text.lower() and any(
+            blank.text == text and (blank.start or len(text) > 1) for _, text in senses.values
+        )
+        linked = replace(blank, senses=senses, otherwise=grammar or fallback)
+        beaten = max(column, table, 0.6 * bool(fallback), 0.99 * common + 0.02 * (len(words) == 1))
+        if spelled or value > beaten or (value == WHOLE == table):
+            return 0.6 + 0.4 * value, replace(linked, kind="value")
+        if column > 0.9 and grammar != "filler" and (column == WHOLE or not common):
+            return 1, replace(linked, kind="column")
+        if not common and (column or table):
+            counted = any(c.role == "number" and w >= PART for c, w in senses.columns.items())
+            is_table = table > column or (table == WHOLE and not counted)
+            trust = 0.6 + 0.4 * max(column, table)
+            return trust, replace(linked, kind="table" if is_table else "column")
+        blank = replace(blank, senses=senses)
+    if grammar:
+        return 0.96, replace(blank, kind=grammar)
+    if grade:
+        return 0.9, replace(blank, kind=grade[0], adjective=grade[1])
+    if adjective:
+        return 0.9, replace(blank, kind="adjective", adjective=adjective)
+    return (0.7, replace(blank, kind=fallback)) if fallback else None
+
+
+def _unknown(token: re.Match[str], lexicon: dict[Phrase, Senses]) -> Mention:
+    """An unlisted English word may still share its root with a column: directed, director."""
+    word, senses = v.stem(token[0].lower()), Senses()
+    for words, known in lexicon.items() if len(word) > 3 else ():
+        if len(words) == 1 and words[0][:4] == word[:4]:
+            shared = len(commonprefix([word, words[0]]))
+            if shared >= min(len(word), len(words[0])) - (shared > 4) * 2:
+                senses.columns |= {c: RELATED for c, weight in known.columns.items() if weight > PART}
+    kind = "column" if senses.columns else "unknown"
+    return Mention(kind, token[0], token.start(), token.end(), senses, otherwise="verb")
+
+
+def _tidy(path: list[Mention], question: str) -> list[Mention]:
+    """Drop fillers, and join what belongs together: "most" with "expensive", a word's halves."""
+    tags = [tag for word, tag in rjieba.tag(question) for _ in word] if not question.isascii() else []
+    kept: list[Mention] = []
+    for mention in path:
+        last = kept[-1] if kept else Mention("", "", 0, 0)
+        lead = question[last.end : mention.start]
+        mention = replace(mention, lead=lead.lower().strip())
+        joined = replace(last, text=question[last.start : mention.end], end=mention.end)
+        if mention.kind == "unknown" and v.HAN.match(mention.text):
+            mention = replace(mention, value=tags[mention.start])
+            if mention.value[0] in "upcye":  # particles, prepositions and conjunctions
+                continue
+        if mention.kind == "filler":
+            continue
+        if mention.kind == last.kind == "unknown" and _one_word(last, mention, lead):
+            kept[-1] = joined
+        elif mention.kind == "adjective" and last.kind in ("most", "least", "more", "less"):
+            kept[-1] = replace(joined, adjective=mention.adjective)
+        elif mention.kind == last.kind == "column" and (both := _shared(last, mention)):
+            kept[-1] = replace(joined, senses=Senses(both), otherwise="")
+        else:
+            kept.append(mention)
+    return kept
+
+
+def _one_word(first: Mention, second: Mention, gap: str) -> bool:
+    if first.value:
+        return not gap and first.value[0] == second.value[:1]
+    return len(gap) == 1 and first.text[0].isupper() and second.text[0].isupper()
+
+
+def _shared(first: Mention, second: Mention) -> dict[Column, float]:
+    """Neighbours that can name one column do: "units" and "sold"."""
+    if second.lead not in ("", "of", "were", "was", "are", "的", "了"):
+        return {}
+    one, other = first.senses.columns, second.senses.columns
+    both = {c: min(1, max(one[c], other[c]) + 0.1) for c in one if c in other}
+    return both if max(both.values(), default=0) > max(*one.values(), *other.values()) - 0.11 else {}
