@@ -1,0 +1,19 @@
+"""Choose tools and fill in their arguments, by general rules and a pocket dictionary.
+
+Read it from the top down:
+
+    planner    what to call next, given the steps so far
+    requests   every call that a turn asks for, follow-ups included
+    choosing   which tool, if any
+    parallel   one call or several
+    filling    which value goes to which parameter
+    pairing    how well one value suits one parameter
+
+Values come from `mentions` (by shape), `phrases` (by wording), `freetext` and `results`.
+`slots` and `schema` read a tool, `lexicon` reads words, and `drafts` builds the call.
+"""
+
+from mock_llm.reasoner.calls.planner import Missing, Plan, plan
+from mock_llm.reasoner.calls.schema import valid
+
+__all__ = ["Missing", "Plan", "plan", "valid"]

@@ -1,0 +1,197 @@
+"""Fill in one tool's parameters from a question: score every pair, then assign one to one."""
+
+import re
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from itertools import pairwise
+from typing import Any
+
+from mock_llm.reasoner.calls import phrases
+from mock_llm.reasoner.calls.freetext import free_text, whole_request
+from mock_llm.reasoner.calls.lexicon import UNITS, read
+from mock_llm.reasoner.calls.mentions import Mention, clock, shaped
+from mock_llm.reasoner.calls.pairing import context, convert, suitability
+from mock_llm.reasoner.calls.schema import valid
+from mock_llm.reasoner.calls.slots import FREE_TEXT, Form, Slot
+from mock_llm.reasoner.words import stem
+
+# A required parameter takes any plausible value; an optional one needs evidence.
+REQUIRED_BAR, OPTIONAL_BAR = 0.3, 2.1
+MAX_MENTIONS = 60
+LIST_GAP = re.compile(
+    r"\s*(?:[,，、]|,?\s*(?:and|or|&|as well as|和|与|跟|及|以及|还有|或))\s*"
+    r"(?:(?:the|an?|some|in|for|to|of)\s+)?",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Pick:
+    """A value for a slot, and where it came from."""
+
+    slot: Slot
+    value: Any
+    score: float = 0
+    mentions: tuple[Mention, ...] = ()
+    source: str = "from the question"
+
+
+Picks = dict[Slot, Pick]
+
+
+def fill(form: Form, text: str, start: int = 0, end: int | None = None) -> Picks:
+    """The best values for a tool in text[start:end]. Each mention is used at most once."""
+    return assign(form, text, start, len(text) if end is None else end, form.slots)
+
+
+def assign(form: Form, text: str, start: int, end: int, slots: Collection[Slot]) -> Picks:
+    """As `fill`, for some of the slots only."""
+    picks: Picks = {}
+    pairs = [p for p in candidates(form, text) if start <= p.mentions[0].start < end]
+    for pick in pairs:
+        if pick.slot in slots and pick.slot not in picks and is_free(pick, picks):
+            run = listed(pick, pairs, picks, text) if pick.slot.many else []
+            mentions = tuple(item.mentions[0] for item in run)
+            whole = replace(pick, value=[item.value for item in run], mentions=mentions)
+            picks[pick.slot] = whole if run else pick
+    for announced in (True, False):
+        for slot in slots:
+            if slot.kind in FREE_TEXT and slot not in picks and "enum" not in slot.schema:
+                picks |= _free_text(form, text, start, end, slot, picks, announced)
+    return picks
+
+
+def _free_text(
+    form: Form, text: str, start: int, end: int, slot: Slot, picks: Picks, announced: bool
+) -> Picks:
+    found = free_text(text, start, end, slot, form, used(picks))
+    needed = slot.required or (slot.kind == "query" and not any(s.required for s in form.slots))
+    if not found or not (found[1] >= OPTIONAL_BAR if announced else needed):
+        return {}
+    mention, score = found
+    value = whole_request(text[start:end]) if slot.kind == "prompt" and not announced else None
+    value = value or mention.value
+    items = re.split(r"\s*(?:[,，、和]|\band\b)\s*", value)
+    if not valid(value, slot.schema):
+        return {}
+    return {slot: Pick(slot, [i for i in items if i] if slot.many else value, score, (mention,))}
+
+
+def used(picks: Picks) -> list[Mention]:
+    """The mentions that these picks have taken."""
+    return [mention for pick in picks.values() for mention in pick.mentions]
+
+
+def is_free(pick: Pick, picks: Picks) -> bool:
+    """Whether no other pick has taken this one's words."""
+    return not any(pick.mentions[0].competes(mention) for mention in used(picks))
+
+
+def listed(pick: Pick, pairs: Collection[Pick], picks: Picks, text: str) -> list[Pick]:
+    """The pick with the values listed beside it: "eggs, rice and beans"."""
+    others = {slot: p for slot, p in picks.items() if slot is not pick.slot}
+    peers = [p for p in pairs if p.slot is pick.slot and is_free(p, others)]
+    run = [pick]
+
+    def joined(left: Pick, right: Pick) -> bool:
+        a, b = left.mentions[0], right.mentions[0]
+        gap = [w for w in phrases.within(text, a.end, b.start) if not w.content]
+        alike = a.unit == b.unit or not (a.unit and b.unit)
+        between = text[gap[0].start : b.start].rstrip("$€£") if gap else ""
+        near = len(phrases.within(text, a.end, b.start)) - len(gap) < 2
+        return a.end <= b.start and alike and near and bool(LIST_GAP.fullmatch(between))
+
+    while after := next((p for p in peers if joined(run[-1], p)), None):
+        run.append(after)
+    while before := next((p for p in peers if joined(p, run[0])), None):
+        run.insert(0, before)
+    return run
+
+
+@lru_cache(maxsize=256)
+def pairs_of(form: Form, text: str) -> tuple[Pick, ...]:
+    """Every valid (slot, mention) pair, best first. Ties go to the earlier slot and mention."""
+    known = {slot: list(phrases.options(text, slot, form)) for slot in form.slots}
+    sure = [m for slot in known for m, s in known[slot] if s > 0.8 and "enum" in slot.schema]
+    mentions = _mentions(form, text, sure)[:MAX_MENTIONS]
+    found = []
+    for slot in form.slots:
+        scored = [(m, 3.5 * s + context(text, m, slot, form) / 2) for m, s in known[slot]]
+        if slot.kind == "boolean":
+            scored = [(m, 2.5) for m in phrases.switches(text, slot, form)]
+        found += [Pick(slot, m.value, score, (m,)) for m, score in scored]
+        for mention in mentions if slot.numeric or "enum" not in slot.schema else ():
+            score = suitability(text, mention, slot, form)
+            if score is not None and score > -1:
+                value = convert(text, mention, slot)
+                if _allowed(value, slot):
+                    found.append(Pick(slot, value, score, (mention,)))
+    return tuple(sorted(found, key=lambda pick: -pick.score - 0.5 * pick.slot.required))
+
+
+def candidates(form: Form, text: str) -> list[Pick]:
+    """The pairs that are good enough to use."""
+    bars = {True: REQUIRED_BAR, False: OPTIONAL_BAR}
+    return [pick for pick in pairs_of(form, text) if pick.score >= bars[pick.slot.required]]
+
+
+def _allowed(value: Any, slot: Slot) -> bool:
+    if slot.schema.keys() - {"type", "description", "title", "default", "nullable"}:
+        return valid(value, slot.schema)
+    kind = slot.schema.get("type", "string")  # the common case needs no validator
+    return kind == "number" or isinstance(value, {"integer": int, "string": str}.get(kind, ()))
+
+
+def _mentions(form: Form, text: str, options: list[Mention]) -> list[Mention]:
+    """Everything in the question that could be a value for this tool."""
+    kinds = {slot.kind for slot in form.slots}
+    found = list(shaped(text))
+    solid = [m for m in found if m.kind != "number"]
+    names = [
+        name
+        for name in phrases.names(text, form)
+        if not any(m.start <= name.start and name.end <= m.end for m in solid + options)
+    ]
+    found += names + list(_joined(text, sorted(found + names, key=lambda m: m.start), form))
+    for word in read(text):
+        if (
+            word.hints & {"MONEY", "LANGUAGE"} & {kind.upper() for kind in kinds}
+            and word.low != "块"
+        ):
+            found += _coded(text, word.start, word.end, found)
+        elif "unit" in kinds and stem(word.text) in UNITS:
+            found.append(Mention("unit", word.start, word.end, word.text))
+    latin = [name for name in names if name.value.isascii()]
+    taken = [m for m in found if m not in names] + latin + options
+    found += phrases.phrases(text, form, taken)
+    if any(slot.numeric and slot.unit == UNITS["hour"] for slot in form.slots):
+        for time in (m for m in shaped(text) if m.kind == "time"):
+            hour, minute = clock(time.value, text)
+            found.append(Mention("number", time.start, time.start + 1, hour, UNITS["hour"]))
+            found.append(Mention("number", time.start + 1, time.end, minute, UNITS["min"]))
+    return sorted(found, key=lambda mention: mention.start)
+
+
+def _coded(text: str, start: int, end: int, found: list[Mention]) -> list[Mention]:
+    """A currency or language, joined to its first word if it has two, as "Swiss francs" does."""
+    if any(m.kind == "quote" and m.overlaps(start, end) for m in found):
+        return []
+    if found and found[-1].kind == "coded" and text[found[-1].end : start] == " ":
+        start = found.pop().start
+    return [Mention("coded", start, end, text[start:end])]
+
+
+def _joined(text: str, mentions: list[Mention], form: Form) -> Iterator[Mention]:
+    """Two mentions that may be one value: a date and its time, or a city and its region."""
+    kinds = [slot.kind for slot in form.slots]
+    regions = any(slot.named & {"STATE", "COUNTRY"} for slot in form.slots)
+    for a, b in pairwise(m for m in mentions if m.kind != "inner"):
+        gap, both = text[a.end : b.start], text[a.start : b.end]
+        moment = {a.kind, b.kind} == {"date", "time"} and gap.strip() in ("", "at", "on")
+        if moment and not ("date" in kinds and "time" in kinds):
+            yield Mention("moment", a.start, b.end, both)
+        listing = LIST_GAP.match(text, b.end) and re.match(r",? (?:and|or) |, ", text[b.end :])
+        if a.kind == b.kind == "name" and gap == ", " and not regions:
+            if not listing or re.fullmatch("[A-Z]{2}", b.value):
+                yield Mention("region", a.start, b.end, both)

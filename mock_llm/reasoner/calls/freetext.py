@@ -1,0 +1,100 @@
+"""Cut free text (a query, a message, a task) out of what the other arguments left."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from mock_llm.reasoner.calls.lexicon import CUES, Word, match
+from mock_llm.reasoner.calls.mentions import Mention
+from mock_llm.reasoner.calls.phrases import is_own, within
+from mock_llm.reasoner.calls.slots import Form, Slot
+
+# Words that announce a piece of text, and the kinds of text that they announce.
+SPEECH = {"TEXT", "MESSAGE", "NOTE", "TASK", "REMIND", "fact"}
+ANNOUNCERS = {
+    (":", "：", "saying", "says", "say", "that", "说", "告诉"): SPEECH,
+    ("called", "named", "titled", "labelled", "labeled", "叫做"): {"TITLE", "LABEL", "NAME"},
+    ("about", "regarding", "关于"): {"TITLE", "TOPIC", "QUERY"},
+    ("because", "因为"): {"REASON", "DESCRIPTION"},
+}
+LINKS = {":", "：", "是", "为", "写", "is", "=", ",", "，", "that", "as"}
+ENDS = set(".?!;。？！；\n")
+PAUSES = set(",，")
+
+
+def free_text(
+    text: str, start: int, end: int, slot: Slot, form: Form, taken: Sequence[Mention]
+) -> tuple[Mention, float] | None:
+    """The best stretch of text[start:end] for a free-text slot, and its score."""
+    best: tuple[Mention, float] | None = None
+    for announcer, run in _stretches(within(text, start, end), form, taken):
+        concepts = _announced(announcer, form) if announcer else set()
+        mine = bool(concepts & (slot.named | {slot.kind.upper()}))
+        mine = mine or bool(announcer and announcer.text in ":：" and slot.required)
+        run = _trim(run, form, slot, verbatim=mine and not concepts & {"QUERY"})
+        size = sum(word.content and not is_own(word, form) for word in run)
+        score = 3 if mine else 0.8 + min(size, 5) / 10
+        if run and (size or mine) and (not best or score > best[1]):
+            value = text[run[0].start : run[-1].end]
+            best = Mention("text", run[0].start, run[-1].end, value), score
+    return best
+
+
+def _announced(word: Word, form: Form) -> set[str]:
+    """The kinds of text that this word announces. A parameter's name announces that parameter."""
+    for announcers, concepts in ANNOUNCERS.items():
+        if word.low in announcers:
+            return concepts
+    texts = [slot for slot in form.slots if slot.kind in ("text", "prompt")]
+    named = [slot for slot in texts if match(word, slot.named) == 1]
+    return set(named[0].named) if named and not match(word, form.named) else set()
+
+
+def _stretches(
+    words: list[Word], form: Form, taken: Sequence[Mention]
+) -> Iterator[tuple[Word | None, list[Word]]]:
+    """Split at other arguments, at punctuation and at announcers. Announced text runs on."""
+    for used, group in groupby(words, lambda w: any(m.overlaps(w.start, w.end) for m in taken)):
+        announcer: Word | None = None
+        run: list[Word] = []
+        for word in () if used else group:
+            speech = announcer is not None and _announced(announcer, form) == SPEECH
+            if announcer and not run and word.low in LINKS:
+                continue
+            announces = _announced(word, form) and not (speech and (run or word.low != "说"))
+            if word.low in ("that", "说") and run and run[-1].content and not is_own(run[-1], form):
+                announces = announces and run[-1].action  # "the film that won" announces nothing
+            if announces or word.text in ENDS or (word.text in PAUSES and not speech):
+                yield announcer, run
+                announcer, run = word if announces else None, []
+            else:
+                run.append(word)
+        yield announcer, run
+
+
+def _trim(run: list[Word], form: Form, slot: Slot, verbatim: bool) -> list[Word]:
+    """Drop the request around the text: "add [buy stamps] to my list"."""
+
+    def padding(word: Word) -> bool:
+        asks = bool(word.senses & {"GET", "ADD", "SET"} or word.low == "list")
+        named = word.text.istitle() and word.start > 0 and word.low != "i" and word is not run[0]
+        return not (named or word.text[0].isdigit()) and (not word.content or is_own(word, form) or asks)
+
+    if verbatim:
+        while run and (run[-1].mark or run[-1].low in CUES["dangling"]):
+            run = run[:-1]
+        return run
+    inner = [i for i, word in enumerate(run) if not padding(word)]
+    if not inner:
+        return []
+    first, last = inner[0], inner[-1]
+    # The text may open with a verb of its own, or with 给 as in 给妈妈打电话.
+    lead = run[first - 1] if first else None
+    if lead and slot.kind == "text" and first > 1 and (lead.action or lead.low in "给去"):
+        first -= not is_own(lead, form)
+    return run[first : last + 1]
+
+
+def whole_request(text: str) -> str:
+    """The question without its opening courtesy, for a parameter that passes it on."""
+    return re.sub(r"^(?:please|can you|could you|请|帮我)[ ,，]*", "", text.strip(), flags=re.I)

@@ -1,0 +1,194 @@
+"""Find the values in a question that can be told by their shape: numbers, dates, quotes, codes."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+from mock_llm.reasoner.calls.lexicon import EXAMPLES, UNITS, VOCABULARY, Unit, read
+from mock_llm.reasoner.words import HAN, stem
+
+NUMERALS = {name: text.split() for name, text in VOCABULARY["numerals"].items()}
+DIGITS = dict(zip("零一二三四五六七八九两", [*range(10), 2], strict=True))
+NAMED = {name: i for i, name in enumerate(NUMERALS["small"])}
+NAMED |= {name: 20 + 10 * i for i, name in enumerate(NUMERALS["tens"])}
+SCALES = {"十": 10, "百": 100, "千": 1000, "万": 10**4, "亿": 10**8, "dozen": 12, "hundred": 100}
+SCALES |= {"thousand": 1000, "k": 1000, "million": 10**6, "billion": 10**9}
+
+ZH = "[零一二三四五六七八九两十百千万]{1,12}"
+N = rf"(?:\d{{1,4}}|{ZH})"
+EN = "|".join([*NAMED, "hundred", "thousand", "million", "dozen"])
+MONTH = "(?:" + "|".join(f"{m[:3]}(?:{m[3:]})?" for m in NUMERALS["months"]) + r")\b\.?"
+DAY = r"\d\d?(?:st|nd|rd|th)?\b"
+WEEKDAY = "(?:mon|tues|wednes|thurs|fri|satur|sun)day"
+PERIOD = "凌晨|早上|早晨|上午|中午|下午|傍晚|晚上"
+OPERAND = r"[( ]{0,4}(?:[a-z]{2,5}\()?-?\d{1,20}(?:\.\d{1,20})?[ )]{0,4}"
+OPERATORS = {"plus": "+", "minus": "-", "times": "*", "multiplied by": "*", "divided by": "/"}
+OPERATORS |= {"加上": "+", "减去": "-", "乘以": "*", "除以": "/", "加": "+", "减": "-", "乘": "*"}
+OPERATORS |= {"×": "*", "x": "*", "÷": "/", "to the power of": "**", "^": "**"}
+OPERATOR = "|".join([r"\*\*|[-+*/%]", *map(re.escape, OPERATORS)])
+
+# Earlier shapes win where two overlap.
+SHAPES = {
+    "quote": r"""["“「《`]([^"“”」》`]{1,300})["”」》`]|(?<!\w)['‘](.{1,300}?)['’](?!\w)""",
+    "url": r"(?:https?://|www\.)[\w./?=&%#:~+-]*[\w/]",
+    "email": r"\b[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+",
+    "file": r"(?<![\w/])[\w~./-]{0,80}\w\w\.[a-z][a-z0-9]{1,3}\b|(?<![\w/])[~.]?/\w[\w./-]+",
+    "date": rf"""\b\d{{4}}[-/]\d\d?[-/]\d\d?\b|\b\d\d?/\d\d?/\d{{2,4}}\b
+        |\b(?:{MONTH}\ {DAY}|{DAY}\ (?:of\ )?{MONTH})(?:,?\ ?\d{{4}})?|\b{MONTH}\ \d{{4}}
+        |\b(?:(?:the\ )?day\ after\ )?tomorrow|\b(?:today|tonight|yesterday)
+        |\b(?:(?:this|next|last)\ )?(?:{WEEKDAY}|weekend)|\b(?:this|next|last)\ (?:week|month|year)\b
+        |(?:\d{{4}}年)?{N}月(?:{N}[日号])?|大?[今明后昨前]天|[今明][晚早]
+        |[这本下上]?个?(?:周|星期|礼拜)[一二三四五六日天末]|[这本下上]个?[周月]""",
+    "time": rf"""\b\d\d?(?::\d\d)?\ ?(?:[ap]m\b|[ap]\.m\.|o'clock)|(?:{PERIOD})?\b\d\d?:\d\d\b
+        |\b(?:noon|midnight)\b|(?:{PERIOD}|(?!一点)){{1}}{N}点钟?(?:半|一刻|整|{N}分?)?
+        |(?<=\bat\ )\d\d?(?=\ (?:to|in\ the|on\ |every)|[,?!]|\.?$)""",
+    "phone": r"(?<![\w.-])(?:\+?\d{1,4}(?:-\d{3,4}){1,3}(?<=\d{4})|1\d{10}|\+\d[\d ]{6,16}\d)\b",
+    "expression": rf"(?<![\w.]){OPERAND}(?:(?:{OPERATOR}){OPERAND}){{1,30}}",
+    "code": r"\b(?:[a-z]+[-_]?\d|\d+(?-i:[A-Z]{2,})\d|[a-z]+_[a-z])[\w-]*|\b\d{4}\.\d{4,5}(?:v\d)?\b",
+}
+PATTERNS = {kind: re.compile(shape, re.I | re.X | re.A) for kind, shape in SHAPES.items()}
+PATTERNS["expression"] = re.compile(SHAPES["expression"], re.A)
+NUMBER = re.compile(
+    rf"""(?P<digits>(?:(?<![\w)])-)?(?<![\d.])(?:\d{{1,3}}(?:,\d{{3}}){{1,5}}(?!\d)|\d{{1,24}})
+        (?:\.\d{{1,20}})?(?:e[-+]?\d\d?)?|(?<![\w.])\.\d{{1,20}})
+        (?:st\b|nd\b|rd\b|th\b|\ ?(?P<scale>[万亿]|千(?![米克])|(?:(?-i:k)|thousand|[mb]illion)\b))?
+    |(?P<words>\b(?:{EN})\b(?:[ -](?:{EN})\b){{0,6}}|{ZH}(?<!千(?=[米克])))
+    |(?P<half>\bhalf\ an?\b|半)|\ban?(?=\ (?:hour|minute|week)\b)""",
+    re.I | re.X | re.A,
+)
+ZH_UNITS = sorted((k for k in [*UNITS, *EXAMPLES] if not k.isascii()), key=len, reverse=True)
+ZH_UNITS = [k for k in ZH_UNITS if k in UNITS or "MONEY" in EXAMPLES[k]]
+AFTER = re.compile(
+    rf"[ -]?(?P<half>个半)?个?(?P<unit>{'|'.join(ZH_UNITS)}|[%％℃℉°]|[A-Za-z]+(?![A-Za-z/]))"
+    rf"|\ ?(?P<measure>[{''.join(NUMERALS['measures'])}])"
+)
+
+
+@dataclass(frozen=True)
+class Mention:
+    """A stretch of the question that could be an argument."""
+
+    kind: str
+    start: int
+    end: int
+    value: Any
+    unit: Unit | None = None
+
+    def overlaps(self, start: int, end: int) -> bool:
+        """Whether it shares a character with this stretch."""
+        return self.start < end and start < self.end
+
+    def competes(self, other: "Mention") -> bool:
+        """Whether only one of the two can be used. "5 km" can give both a number and a unit."""
+        first, second = (self, other) if self.start <= other.start else (other, self)
+        unit = first.unit and first.start < second.start and second.kind != "phrase"
+        return self.overlaps(other.start, other.end) and not unit
+
+
+@lru_cache(maxsize=256)
+def shaped(text: str) -> tuple[Mention, ...]:
+    """Every value with a recognisable shape. A number inside another shape is kept as "inner"."""
+    found: list[Mention] = []
+    for kind, pattern in PATTERNS.items():
+        for hit in pattern.finditer(text):
+            if not any(other.overlaps(*hit.span()) for other in found):
+                value = hit[hit.lastindex or 0].strip()
+                found.append(Mention(kind, hit.start(), hit.start() + len(hit[0].rstrip()), value))
+    solid = [m for m in found if m.kind != "expression"]
+    for number in _numbers(text):
+        if not any(other.overlaps(number.start, number.end) for other in solid):
+            found.append(number)
+        elif text[number.start].isdigit():
+            found.append(Mention("inner", number.start, number.end, number.value, number.unit))
+    return tuple(sorted(found, key=lambda mention: mention.start))
+
+
+def _numbers(text: str) -> Iterator[Mention]:
+    words = {word.start: word for word in read(text)}
+    end = 0
+    for hit in NUMBER.finditer(text):
+        start, after = hit.start(), AFTER.match(text, hit.end())
+        if start < end:
+            continue
+        unit = _unit(after["unit"]) if after and after["unit"] else None
+        if re.match(f"[{HAN}]", hit[0]):
+            # A Chinese numeral is often part of a word or a name, as in 一下 and 张三.
+            word = words.get(start)
+            counted = bool(after and (unit or after["measure"]))
+            alone = word and word.end <= hit.end() and hit[0] not in "一半"
+            if not (counted or alone) or (word and word.tag in ("ns", "nz") and not unit):
+                continue
+        if hit["digits"]:
+            value = float(hit["digits"].replace(",", "")) * SCALES.get(hit["scale"], 1)
+            exact = hit["digits"].isdigit() and not hit["scale"]
+            value = int(hit["digits"]) if exact else value
+        else:
+            value = numeral(hit["words"]) if hit["words"] else 0.5 if hit["half"] else 1
+        end = hit.end()
+        if after and (after["measure"] or unit):
+            end, value = after.end(), value + (0.5 if after["half"] else 0)
+        if text[max(start - 1, 0)] in "$€£¥￥":
+            unit = Unit("money", "MONEY")
+        if text[:start].endswith("百分之"):
+            unit = UNITS["%"]
+        if hit[0].lower() != "one" or unit or (end in range(len(text) - 1) and text[end] == " "):
+            yield Mention("number", start, end, tidy(value), unit)
+
+
+def _unit(name: str) -> Unit | None:
+    money = "MONEY" in EXAMPLES.get(stem(name), ())
+    return UNITS.get(stem(name)) or (Unit("money", "MONEY") if money else None)
+
+
+def tidy(number: float) -> float:
+    """A whole number as an int, and any other without floating-point dust."""
+    return int(number) if number == int(number) and abs(number) < 1e24 else float(f"{number:.12g}")
+
+
+def numeral(text: str) -> int:
+    """Read "twenty-five", "25" or 二十五. 三百五 is short for 350."""
+    if text.isdigit():
+        return int(text)
+    parts = re.findall(r"[a-z]+|[^ -]", text.lower())
+    total = group = digit = 0
+    for part in parts:
+        scale = SCALES.get(part)
+        if scale is None:
+            digit = digit + NAMED[part] if part in NAMED else digit * 10 + DIGITS.get(part, 0)
+        elif scale >= 10**4 or part == "thousand":
+            total, group, digit = total + (group + digit or 1) * scale, 0, 0
+        else:
+            group, digit = group + (digit or 1) * scale, 0
+    if len(parts) > 2 and parts[-1] in DIGITS and parts[-2] in SCALES:
+        digit *= SCALES[parts[-2]] // 10
+    return total + group + digit
+
+
+def clock(text: str, question: str) -> tuple[int, int]:
+    """The hour (0 to 23) and minute of a time. The question may say which half of the day."""
+    numbers = [numeral(n) for n in re.findall(N, text.replace("一刻", "15").replace("半", "30"))]
+    hour, minute = [*numbers, 0][:2] if numbers else (12 if "noon" in text.lower() else 0, 0)
+    late = r"p\.?m\b|evening|afternoon|tonight|下午|晚|中午(?!十|1[01])"
+    if re.search(r"a\.?m\b|凌晨|早|上午", text, re.I):
+        return hour % 12, minute
+    return (hour + 12 if 0 < hour < 12 and re.search(late, question, re.I) else hour), minute
+
+
+def iso_date(text: str) -> str | None:
+    """A date as YYYY-MM-DD, if it gives all three. The mock has no clock to supply the rest."""
+    numbers = [numeral(n) for n in re.findall(N, text)]
+    named = [i for i, m in enumerate(NUMERALS["months"], 1) if m[:3] in text.lower()]
+    parts = named[:1] + numbers
+    if len(parts) != 3 or max(parts) < 1000:
+        return None
+    year = max(parts)
+    month, day = [*(part for part in parts if part != year), 0, 0][:2]
+    month, day = (day, month) if month > 12 else (month, day)
+    return f"{year}-{month:02}-{day:02}"
+
+
+def arithmetic(text: str) -> str:
+    """An expression with its operators as symbols: "2 plus 3" gives "2 + 3"."""
+    return re.sub(OPERATOR, lambda hit: OPERATORS.get(hit[0], hit[0]), text)

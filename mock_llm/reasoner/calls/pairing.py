@@ -1,0 +1,188 @@
+"""Score how well one mention suits one parameter, and put it in the form the parameter wants."""
+
+import re
+from typing import Any
+
+from mock_llm.reasoner.calls.lexicon import CUES, UNITS, Word, match, read
+from mock_llm.reasoner.calls.mentions import Mention, arithmetic, clock, iso_date, tidy
+from mock_llm.reasoner.calls.phrases import is_own, within
+from mock_llm.reasoner.calls.slots import FREE_TEXT, Form, Slot
+
+# For each kind of parameter, the kinds of mention that it accepts and how gladly.
+NAMES = {"quote": 2.0, "name": 1.6, "phrase": 0.6, "example": 0.0}
+SUITS: dict[str, dict[str, float]] = {
+    "number": {"number": 1, "inner": -2},
+    "id": {"code": 3, "number": 1, "phone": 1.5, "quote": 1.5, "name": -0.5, "expression": 0.5},
+    "email": {"email": 4},
+    "url": {"url": 4, "file": 3},
+    "phone": {"phone": 4, "number": 0.5, "expression": 1},
+    "file": {"file": 4, "quote": 2.5, "name": 1, "code": 1, "phrase": 0},
+    "expression": {"expression": 4, "quote": 2},
+    "sql": {"quote": 2},
+    "date": {"date": 3.5, "moment": 1.5, "quote": 0, "number": -1.5},
+    "time": {"time": 3.5, "moment": 3.8, "date": 2, "number": -1},
+    "money": {"code": 0, "quote": 1, "name": 0, "coded": 3},
+    "language": {"quote": 0, "name": 1, "phrase": -0.5, "coded": 3},
+    "unit": {"unit": 2, "quote": 0, "coded": 1, "phrase": -1},
+    "place": NAMES | {"region": 2.0, "quote": 1.4},
+    "person": NAMES | {"email": 3, "phone": 1.5, "code": 1},
+    "": NAMES | {"code": 1.4, "file": 1, "url": 1, "email": 1, "date": 0, "expression": 0.5},
+}
+# What a quantity of each kind is usually called.
+MEASURED = {
+    "MONEY": {"AMOUNT", "PRICE", "MONEY", "BUDGET", "PRINCIPAL", "INCOME", "BILL", "EXPENSE"},
+    "DURATION": {"DURATION", "TIME", "term"},
+    "LENGTH": {"LENGTH", "HEIGHT", "WIDTH", "DISTANCE", "RADIUS"},
+    "PERCENT": {"PERCENT", "RATE", "PROBABILITY", "TIP", "DISCOUNT", "BRIGHTNESS", "LEVEL"},
+}
+
+
+def suitability(text: str, mention: Mention, slot: Slot, form: Form) -> float | None:
+    """The pair's score, or None if the mention cannot be a value for the slot."""
+    words = within(text, mention.start, mention.end)
+    if slot.kind in FREE_TEXT:
+        titled = words[2:] if slot.kind == "query" else words[1:] and "TITLE" in slot.named | slot.described
+        base = 2.5 if mention.kind == "quote" else 1 if mention.kind == "name" and titled else None
+    elif slot.numeric and mention.kind not in ("number", "inner"):
+        base = None
+    else:
+        base = SUITS.get(slot.kind, {}).get(mention.kind)
+    if base is None or not words:
+        return None
+    if mention.kind in ("number", "inner"):
+        base += _quantity(text, mention, slot, form)
+    elif mention.kind in ("name", "phrase", "region", "example", "coded"):
+        base += _wording(text, words, mention, slot)
+    return base + context(text, mention, slot, form)
+
+
+def context(text: str, mention: Mention, slot: Slot, form: Form) -> float:
+    """What the neighbouring words add: the parameter's own name, or a "from" or "to"."""
+    before, after = neighbours(text, mention)
+    best = 0.0
+    for side, weight, reach in ((before, 1.0, 5), (after, 0.9, 2)):
+        total = 0.0
+        for distance, word in enumerate(side[:reach]):
+            if word.text[0].isdigit() or word.low in CUES["sequence"]:
+                break
+            total += weight * _belonging(word, slot, form) / (1 + 0.35 * distance)
+        best = max(best, total)
+    cue = next((w.low for w in before[:2] if w.low not in ("the", "a")), "")
+    follows = after[0] if after else None
+    if slot.role:
+        other = "origin" if slot.role == "destination" else "destination"
+        best += (cue in CUES[slot.role] or bool(before and match(before[0], slot.named))) * 1.2
+        best -= (cue in CUES[other]) * 1.2
+        best += bool(
+            follows and follows.senses & {slot.role.upper()} and follows.text[1:] and follows.tag
+        )
+    elif slot.kind in ("place", "person") and not slot.numeric:
+        best += 1.0 * (cue in CUES[slot.kind])
+    return min(best, 4)
+
+
+def neighbours(text: str, mention: Mention) -> tuple[list[Word], list[Word]]:
+    """The words before a mention, nearest first, and the words after it."""
+    before = within(text, mention.start - 60, mention.start)[::-1]
+    return before, within(text, mention.end, mention.end + 40)
+
+
+def _belonging(word: Word, slot: Slot, form: Form) -> float:
+    """How strongly a word points to this slot rather than to its siblings."""
+    if word.low == str(slot.path[-1]).lower() and word.low not in ("to", "from"):
+        return 2.5
+    if (word.action or not word.content) and not (slot.named & word.senses and not slot.role):
+        return 0
+    if word.senses & slot.named:
+        return 2.2 / sum(bool(word.senses & other.named) for other in form.slots)
+    sharers = sum(bool(match(word, other.named | other.described)) for other in form.slots)
+    strength = match(word, slot.named | slot.described)
+    return strength * (0.6 if match(word, form.named) else 1.3) / max(sharers, 1)
+
+
+def _quantity(text: str, mention: Mention, slot: Slot, form: Form) -> float:
+    unit, about = mention.unit, slot.named | slot.described
+    before, after = neighbours(text, mention)
+    year = mention.value in range(1400, 2101) and text[mention.start : mention.start + 4].isdigit()
+    if year and "=year" in slot.named and not str(slot.path[-1]).endswith("s"):
+        return 4.5 if mention.kind == "inner" else 2.5
+    if unit and slot.unit:
+        return 3 if unit == slot.unit else 2 if unit.measures == slot.unit.measures else -3
+    if unit:
+        usual = MEASURED.get(unit.measures, {unit.measures})
+        if usual & slot.named or unit.measures in slot.named:
+            return 2.2
+        return (
+            1.2 if usual & about else -1.5 if slot.kind == "id" or "COUNT" in slot.named else -0.4
+        )
+    counter = within(text, mention.start, mention.end)[-1:]
+    counted = [w for w in counter if w.tag and w.text[-1] not in "一二三四五六七八九十百千万"]
+    if counted and (match(counted[0], about) or counted[0].text[-1] in slot.description):
+        return 2
+    if slot.named & {"COUNT", "LIMIT"} or "COUNT" in slot.described:
+        things = counted or any(w.content and is_own(w, form) for w in after[:3])
+        if things or (before and before[0].low in ("top", "first", "last", "前")):
+            return 1.2 - 2 * year
+    if slot.kind == "id" and before and before[0].low in ("#", "第"):
+        return 2
+    vague = text[mention.start : mention.end].lower() in ("one", "一个", "一句", "一条", "一首")
+    return -1.5 if vague else -0.6 if year else 0
+
+
+def _wording(text: str, words: list[Word], mention: Mention, slot: Slot) -> float:
+    before, _ = neighbours(text, mention)
+    kinds = slot.named | {slot.kind.upper()}
+    if any(word.hints & kinds for word in words) and mention.kind != "coded":
+        return 2.0
+    tags = {word.tag[:2] for word in words}
+    score = 0.0
+    if slot.kind == "place":
+        if indirect(text, mention):
+            return -9
+        score += 1.2 * ("ns" in tags)
+    elif slot.kind == "person" or "NAME" in slot.named:
+        score += 0.8 * ("nr" in tags) - 0.5 * (tags == {"ns"})
+    if mention.kind == "phrase":
+        # A lone verb or adjective, or an English sentence's first word, is rarely a value.
+        score -= 1.0 * all(tag[:1] in ("v", "a", "m", "t") for tag in tags)
+        score -= 0.5 * (len(mention.value) == 1)
+        score -= 0.7 * (not before and tags == {""} and mention.value.islower())
+        score -= 0.7 * bool(before and before[0].low in ("i", "you", "we", "to") and not slot.role)
+        score += 0.3 * (len(words) > 1) + 0.7 * bool(mention.value.istitle())
+    return score
+
+
+def indirect(text: str, mention: Mention) -> bool:
+    """Whether a name only leads to a place, as in "where Ann lives" or "Ann's city"."""
+    after = [word for word in within(text, mention.end, mention.end + 14) if word.content][:1]
+    owner = mention.end < len(text) and text[mention.end] in "'’的住所家"
+    home = any(word.senses & {"ADDRESS", "CITY", "PLACE"} for word in after)
+    return text[: mention.start].lower().endswith("where ") or (owner and home)
+
+
+def convert(text: str, mention: Mention, slot: Slot) -> Any:
+    """The mention's value in the unit and format that the slot asks for."""
+    value, hints = mention.value, f"{slot.description} {slot.schema.get('format', '')}".lower()
+    if mention.kind in ("number", "inner"):
+        if not slot.numeric:
+            return (
+                str(value) if slot.kind != "id" else text[mention.start : mention.end].strip("号")
+            )
+        if mention.unit and slot.unit and mention.unit.measures == slot.unit.measures:
+            value = value * mention.unit.size / slot.unit.size
+        if mention.unit == UNITS["%"] and slot.schema["type"] == "number":
+            whole = slot.unit == UNITS["%"] or slot.schema.get("maximum", 0) > 1 or "100" in hints
+            value = value / 100 if "decimal" in hints or not whole else value
+        return tidy(value)
+    if mention.kind == "date" and re.search("yyyy-|iso|date$", hints):
+        return iso_date(value) or value
+    if mention.kind == "time" and re.search("hh:|24|\\d\\d:\\d\\d(?! ?[ap]m)", hints):
+        return "{:02}:{:02}".format(*clock(value, text))
+    if mention.kind == "expression" and slot.kind == "expression":
+        return arithmetic(value)
+    if mention.kind == "coded":
+        codes = [s[1:] for w in read(value) for s in sorted(w.senses) if s[0] == "="]
+        codes = [code for code in codes if code.isupper() == (slot.kind == "money")]
+        wanted = re.search("code|iso|代码", hints) or (slot.kind == "money" and hints.isascii())
+        return codes[0] if codes and wanted else value
+    return value

@@ -1,0 +1,160 @@
+"""Find the values that only their wording gives away: names, known options and plain phrases."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from mock_llm.reasoner.calls.lexicon import (
+    ACTIONS,
+    CUES,
+    PROPER_TAGS,
+    SYNONYMS,
+    Word,
+    match,
+    read,
+)
+from mock_llm.reasoner.calls.mentions import Mention
+from mock_llm.reasoner.calls.slots import Form, Slot
+from mock_llm.reasoner.words import is_chinese, spaced, stem
+
+CAPITAL = r"[A-ZÀ-Þ][A-Za-zÀ-ÿ0-9+#]*(?:[-'’](?!s\b)[A-Za-z]+)*"
+NAME = re.compile(
+    rf"(?<![A-Za-z0-9'’]){CAPITAL}(?:(?:(?<=\b[A-Z][a-z])\.|(?<=\b[A-Z])\.)?"
+    rf" (?:(?:of|of the|the|de|da|van|von|vs?\.?|is|&) )?{CAPITAL}){{0,12}}"
+)
+FOREIGN = re.compile(r"[A-Za-z][\w'+#-]*(?: [A-Za-z0-9][\w'+#-]*){0,15}", re.ASCII)
+LOOSE_TAGS = ("d", "c", "p", "r", "u", "y", "e", "f", "q")  # adverbs, particles and the like
+
+
+def within(text: str, start: int, end: int) -> list[Word]:
+    """The words of a stretch of text."""
+    return [word for word in read(text) if start <= word.start < end]
+
+
+def is_own(word: Word, form: Form) -> bool:
+    """Whether the word talks about the tool ("weather") and so is not a value ("Oslo")."""
+    return not word.senses.isdisjoint(form.own)
+
+
+def names(text: str, form: Form) -> Iterator[Mention]:
+    """Capitalised runs, and in Chinese the proper nouns and runs of Latin letters."""
+    for hit in (FOREIGN if is_chinese(text) else NAME).finditer(text):
+        run = within(text, *hit.span())
+        opening = re.search(r"(?:^|[.?!:\n])[\s\"]*$", text[max(hit.start() - 4, 0) : hit.start()])
+        if opening and run and _ordinary(run[0], form) and not (run[1:] and run[0].low == "the"):
+            run = run[1:]  # its capital may only mark the start of a sentence
+        while run and (run[0].text.islower() and not is_chinese(text) or run[0].low == "i"):
+            run = run[1:]
+        if any(word.content and not is_own(word, form) for word in run):
+            sure = not opening or run[0].start > hit.start() or len(run) > 1
+            if sure or is_chinese(text) or len(read(text)) < 4 or text[hit.end() :][:2] != " a":
+                yield _mention("name" if sure else "phrase", text, run)
+    for word in read(text):
+        if word.tag in PROPER_TAGS and len(word.text) > 1 and not _ordinary(word, form):
+            yield _mention("name", text, [word])
+
+
+def _ordinary(word: Word, form: Form) -> bool:
+    if not word.content or is_own(word, form):
+        return True
+    return stem(word.text) in SYNONYMS and word.low not in ("new", "mark", "bill")
+
+
+def phrases(text: str, form: Form, taken: Sequence[Mention]) -> Iterator[Mention]:
+    """Runs of content words that are neither the tool's own nor part of another value."""
+
+    def free(word: Word) -> bool:
+        if any(mention.overlaps(word.start, word.end) for mention in taken):
+            return False
+        if word.text == "-":
+            return text[word.start - 1 : word.end + 1].replace("-", "").isalpha()
+        return word.content and word.tag not in LOOSE_TAGS
+
+    for is_free, group in groupby(read(text), free):
+        run = list(group) if is_free else []
+        # "oat milk" is one drink even for a tool that mentions milk.
+        if len(run) > 1 and any(run[-1].hints & slot.named for slot in form.slots):
+            keep = run[-1].tag and not is_own(run[-2], form) and not run[-2].action
+        else:
+            keep = False
+        for own, part in groupby(run, lambda w: is_own(w, form) or w.action):
+            words = list(part)
+            if not own and not words[0].mark and not words[-1].mark:
+                tail = run[-1:] if keep and words[-1] is run[-2] else []
+                yield _mention("phrase", text, words + tail)
+            elif example := [w for w in words if any(w.hints & s.named for s in form.slots)]:
+                yield _mention("example", text, example[:1])
+
+
+def _mention(kind: str, text: str, run: Sequence[Word]) -> Mention:
+    value = re.sub("['’]s$", "", text[run[0].start : run[-1].end])
+    return Mention(kind, run[0].start, run[0].start + len(value), value)
+
+
+def options(text: str, slot: Slot, form: Form) -> Iterator[tuple[Mention, float]]:
+    """Where the question names one of a slot's known values, and how surely (up to 1)."""
+    found: list[tuple[Mention, float]] = []
+    for value, gloss in slot.options:
+        label = spaced(str(value))
+        edge = r"(?<![A-Za-z0-9]){}(?:e?s)?(?![A-Za-z0-9])" if label.isascii() else "{}"
+        exact = "[ _-]?".join(map(re.escape, label.split()))
+        flags = re.I if len(label) > 2 or label.islower() else 0
+        hits = [hit.span() for hit in re.finditer(edge.format(exact), text, flags) if exact]
+        if slot.kind == "language" and len(label) == 2 and label.isascii():
+            hits = []  # "it" and "hi" are codes, but far more often words
+        found += [(Mention("option", start, end, value), 1.0) for start, end in hits]
+        if not hits and isinstance(value, str) and (slot.kind != "place" or "enum" in slot.schema):
+            found += _paraphrases(text, value, gloss if "enum" in slot.schema else None, form)
+    for mention, sureness in found:
+        # Words that fit two values equally, as a category does, choose neither.
+        rivals = (
+            (s, m.end - m.start)
+            for m, s in found
+            if m.value != mention.value and m.overlaps(mention.start, mention.end)
+        )
+        if max(rivals, default=(0, 0)) < (sureness, mention.end - mention.start):
+            yield mention, sureness
+
+
+def _paraphrases(
+    text: str, value: str, gloss: str | None, form: Form
+) -> Iterator[tuple[Mention, float]]:
+    """The question's words that give part of a value, a synonym, or a word of its explanation."""
+    label = read(spaced(value))
+    parts = [w for w in label if w.content or len(label) == 1]
+    coded = {f"={value}", f"={value.lower()}"}
+    senses = frozenset(coded.union(*(w.senses for w in parts))) - ACTIONS.difference(form.own)
+    if gloss is None:  # a mere example stands only for itself, in any language
+        senses = frozenset(s for s in senses if s[0] == "=") if len(label) == 1 else frozenset()
+    explained = frozenset[str]().union(*(w.senses for w in read(gloss or "") if w.content))
+
+    def sureness(word: Word) -> float:
+        if word.content and len(parts) == 1 and match(word, senses) == 1:
+            return 0.6 if is_own(word, form) else 0.9
+        if not word.content or (word.senses & (form.named | ACTIONS) and not word.senses & coded):
+            return 0
+        inside = bool(word.tag and gloss is not None and word.text in value and word.text[1:])
+        return 0.5 * max(inside, match(word, senses), match(word, explained))
+
+    for sure, group in groupby(read(text), lambda word: sureness(word) > 0):
+        if sure:
+            run = list(group)
+            total = min(0.9, max(map(sureness, run)) + 0.1 * (len(run) - 1))
+            yield Mention("option", run[0].start, run[-1].end, value), total
+
+
+def switches(text: str, slot: Slot, form: Form) -> Iterator[Mention]:
+    """Where the question speaks of a boolean: true, unless a word of refusal stands near."""
+    words = read(text)
+    state = slot.named & {"ON", "STATE", "STATUS", "POWER"} or slot.path[-1] in ("on", "is_on")
+    state = state or str(slot.path[-1]).endswith("_on")
+    others = frozenset[str]().union(*(s.named | s.described for s in form.slots if s is not slot))
+    about = (slot.named | slot.described - others - form.described) - form.named - ACTIONS
+    for i, word in enumerate(words):
+        if state and word.senses & {"ON", "OFF"}:
+            yield Mention("switch", word.start, word.end, "OFF" not in word.senses)
+        elif match(word, about) and not word.senses & {"ON", "OFF", "ALL", "true", "fals"}:
+            near = [w.low for w in words[max(i - 3, 0) : i]]
+            near = near[max((j for j, w in enumerate(near) if not w.isalnum()), default=0) :]
+            refused = bool(CUES["negation"].intersection(near))
+            yield Mention("switch", word.start, word.end, not refused)

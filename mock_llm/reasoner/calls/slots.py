@@ -1,0 +1,203 @@
+"""Read a tool's definition: what it is about, and what kind of value each parameter takes."""
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from itertools import islice
+from typing import Any
+
+from mock_llm.conversation import Json, Tool
+from mock_llm.reasoner.calls.lexicon import ACTIONS, UNITS, Senses, Unit, meaning, read, senses_of
+from mock_llm.reasoner.calls.schema import resolve
+from mock_llm.reasoner.words import spaced, stem
+
+MAX_SLOTS = 40
+MAX_OPTIONS = 200
+MAX_TEXT = 1500
+SECTION = re.compile(r"^[ \t]*(?:(?:Args|Arguments|Parameters|参数)[:：]|:param )", re.M)
+
+# The kind of value that a parameter takes, told by a concept in its name or description.
+KINDS = {
+    "email": {"email", "邮箱"},
+    "url": {"URL"},
+    "phone": {"PHONE"},
+    "file": {"FILE", "FOLDER"},
+    "id": {"id", "identifier", "isbn", "sku", "编号", "单号", "学号", "工号"},
+    "expression": {"expression", "expr", "formula", "表达式", "算式"},
+    "sql": {"sql"},
+    "money": {"currency", "货币", "币种"},
+    "language": {"LANGUAGE"},
+    "unit": {"UNIT"},
+    "date": {"DATE", "DEADLINE", "BIRTHDAY", "checkin"},
+    "time": {"TIME", "datetim"},
+    "place": {"CITY", "PLACE", "COUNTRY", "STATE", "STATION", "TIMEZONE", "address", "地址"},
+    "person": {"PERSON", "RECIPIENT", "ARTIST", "AUTHOR", "CONTACT", "PLAYER", "STUDENT", "姓名"},
+    "query": {"QUERY", "TOPIC", "q"},
+    "prompt": {"QUESTION", "REASON", "DESCRIPTION"},
+    "text": {"TEXT", "MESSAGE", "TASK", "NOTE", "LABEL", "TITLE", "REMIND", "CALENDAR", "fact"},
+}
+FREE_TEXT = ("query", "prompt", "text")
+
+
+@dataclass(frozen=True, eq=False)
+class Slot:
+    """One parameter. Those of a nested object are slots too, with a longer `path`."""
+
+    path: tuple[str | int, ...]
+    schema: Json  # of one item, where `many` is true
+    description: str
+    required: bool
+    many: bool
+    kind: str
+    role: str  # "origin", "destination" or ""
+    unit: Unit | None
+    named: Senses
+    described: Senses
+    options: tuple[tuple[Any, str], ...]  # each known value, and the text that explains it
+
+    @property
+    def name(self) -> str:
+        """The parameter's name, dotted if it is nested."""
+        return ".".join(part for part in self.path if isinstance(part, str))
+
+    @property
+    def numeric(self) -> bool:
+        """Whether it takes a number."""
+        return self.schema.get("type") in ("integer", "number")
+
+
+@dataclass(frozen=True, eq=False)
+class Form:
+    """A tool, ready to be matched and filled in."""
+
+    tool: Tool
+    slots: tuple[Slot, ...]
+    title: str  # its name, as words
+    named: Senses
+    described: Senses
+    detail: Senses  # what its parameters say
+    own: Senses  # words that talk about the tool, and so are not values for it
+    actions: Senses
+
+    @cached_property
+    def everything(self) -> Senses:
+        """Every sense in the definition."""
+        return self.named | self.described | self.detail
+
+    @cached_property
+    def topics(self) -> Senses:
+        """The concepts that the tool is about, its verbs aside."""
+        return frozenset(s for s in self.named | self.described if s.isupper()) - ACTIONS
+
+    @property
+    def general(self) -> bool:
+        """Whether it searches for anything at all, as a web search does."""
+        needs = [slot.kind for slot in self.slots if slot.required]
+        broad = self.topics & {"WEB", "KNOWLEDGE"} or not self.topics - {"QUERY", "TOPIC", "SCORE"}
+        return needs in (["query"], ["prompt"]) and "GET" in self.everything and bool(broad)
+
+
+def form_of(tool: Tool) -> Form:
+    """Read a tool. The same tools come with every request, so the work is remembered."""
+    return _form(tool.name, tool.description[: 4 * MAX_TEXT], json.dumps(tool.schema))
+
+
+@lru_cache(maxsize=512)
+def _form(name: str, description: str, schema_text: str) -> Form:
+    root = json.loads(schema_text)
+    slots = tuple(islice(_slots(resolve(root, root), root, (), True, description), MAX_SLOTS))
+    summary = SECTION.split(description)[0][:MAX_TEXT]
+    title = spaced(name.split("__", 2)[-1] if name.count("__") > 1 else name)
+    named, described = meaning(title), meaning(summary)
+    labels = [f"{value} {gloss}" for slot in slots for value, gloss in slot.options]
+    detail = meaning(" ".join(labels)[:MAX_TEXT]).union(*(s.named | s.described for s in slots))
+    purpose = re.split(r"e\.g\.|such as|for example|例如|比如|[(（]", summary)[0]
+    own = named.union(meaning(purpose), *(slot.named for slot in slots))
+    actions = (named | senses_of(read(summary)[:2])) & ACTIONS
+    return Form(Tool(name, description, root), slots, title, named, described, detail, own, actions)
+
+
+def _slots(
+    node: Json, root: Json, path: tuple[str | int, ...], required: bool, docstring: str
+) -> Iterator[Slot]:
+    for name, raw in islice(node.get("properties", {}).items(), MAX_SLOTS if not path else 12):
+        outer = resolve(raw, root)
+        many = outer.get("type") == "array"
+        schema = resolve(outer.get("items"), root) if many else outer
+        needed = required and name in node.get("required", ()) and not outer.get("nullable")
+        if "properties" not in schema:
+            text = str(outer.get("description") or _documented(name, docstring))[:MAX_TEXT]
+            yield _slot((*path, name), schema, text, needed, many, docstring)
+        elif len(path) < 3 and name not in path:  # a recursive schema is entered once
+            inner = (*path, name, 0) if many else (*path, name)
+            yield from _slots(schema, root, inner, needed, docstring)
+
+
+def _documented(name: str, docstring: str) -> str:
+    """A parameter's line in a docstring, for servers that send the docstring unparsed."""
+    line = re.search(
+        rf"^[ \t]*(?::param )?{re.escape(name)}(?: ?\(.*?\))?[:：](.*)", docstring, re.M
+    )
+    return line[1].strip() if line else ""
+
+
+def _slot(
+    path: tuple[str | int, ...], schema: Json, text: str, required: bool, many: bool, docstring: str
+) -> Slot:
+    name = read(spaced(str(path[-1])[:100]))
+    named = senses_of(word for word in name if word.content or len(name) == 1)
+    # What comes before the first comma says what the parameter is; the rest is detail.
+    gist = [w for w in read(re.split(r"[,，(（:：;]|\. ", text)[0])[:8] if w.content]
+    sides = senses_of(name) if senses_of(name) & {"ORIGIN", "DESTINATION"} else senses_of(gist)
+    role = next((r.lower() for r in ("ORIGIN", "DESTINATION") if r in sides), "")
+    kind = _kind(senses_of(name[-1:])) or _kind(named) or _kind(senses_of(gist[:3]))
+    hints = f"{text} {schema.get('format', '')}".lower()
+    if "yyyy" in hints or schema.get("format") == "date":
+        kind = "time" if "hh" in hints else "date"
+    elif re.search(r"e-?mail address|邮箱| email$", hints):
+        kind = "email"
+    elif kind == "query" and re.search(r"\bsql\b", hints):
+        kind = "sql"
+    elif not kind and len(name) > 1 and name[-1].low in ("number", "no", "code"):
+        kind = "id"
+    kind = kind or ("place" if role else "")
+    if schema.get("type") in ("integer", "number"):
+        kind = "id" if _kind(senses_of(name[-1:])) == "id" else "number"
+    elif schema.get("type") == "boolean":
+        kind = "boolean"
+    keys = [stem(w.text) for w in (*name, *read(text)[:25]) if len(w.text) > 1 or w.tag]
+    keys += ["%"] if "%" in text else []
+    units = [UNITS[key] for key in keys if key in UNITS and key not in ("second", "min")]
+    units += [UNITS["second"]] if "seconds" in f"{path[-1]} {hints}" else []
+    units += [UNITS["min"]] if len(name) > 1 and name[-1].low == "min" else []
+    options = tuple(_options(schema, text, docstring)) if kind != "boolean" else ()
+    unit = units[0] if units else None
+    return Slot(path, schema, text, required, many, kind, role, unit, named, meaning(text), options)
+
+
+def _kind(senses: Senses) -> str:
+    return next((kind for kind, concepts in KINDS.items() if concepts & senses), "")
+
+
+def _options(schema: Json, text: str, docstring: str) -> Iterator[tuple[Any, str]]:
+    """The enum's values, or else the examples that the description gives."""
+    values = [value for value in schema.get("enum", [])[:MAX_OPTIONS] if value is not None]
+    if not values and schema.get("type", "string") == "string":
+        values = re.findall(r"""(?<!\w)['"“]([^'"”]{1,40})['"”]""", text)
+        listed = re.search(
+            r"(?:e\.g\.|such as|like|one of|例如|比如|如|[:：])[,:： ]*([^.。)）]+)", text
+        )
+        if listed and not values:
+            values = [v.strip() for v in re.split(r"[,，、/]|\bor\b|或", listed[1])]
+            values = [v for v in values if v and v != "etc" and len(v) < 20 and "(" not in v]
+        values += [schema["default"]] if isinstance(schema.get("default"), str) else []
+    for value in values:
+        after = rf"(?<![A-Za-z]){re.escape(str(value))}(?![A-Za-z])['\"`*]*"
+        gloss = re.search(rf"{after}(?: ?[:：=(（]|\s-\s)([^\n;；)）]*)", f"{text}\n{docstring}")
+        gloss = gloss or re.search(
+            rf"{after} ?([\u4e00-\u9fff]+)", text if str(value).isascii() else ""
+        )
+        explained = gloss[1] if gloss and "enum" in schema else ""
+        yield value, re.split(r"[,，][^,，]{1,30}[:：=]", explained)[0]
