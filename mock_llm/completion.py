@@ -90,10 +90,11 @@ def chunks(completion: Json, include_usage: bool) -> Iterator[Json]:
         **({"usage": None} if include_usage else {}),
     }
     for choice in completion["choices"]:
-        blank = {"index": choice["index"], "delta": {}, "logprobs": None, "finish_reason": None}
+        blank = {"index": choice["index"], "logprobs": None, "finish_reason": None}
         for delta in _deltas(choice["message"]):
             yield {**head, "choices": [{**blank, "delta": delta}]}
-        yield {**head, "choices": [{**blank, "finish_reason": choice["finish_reason"]}]}
+        last = {**blank, "delta": {}, "finish_reason": choice["finish_reason"]}
+        yield {**head, "choices": [last]}
     if include_usage:
         yield {**head, "choices": [], "usage": completion["usage"]}
 

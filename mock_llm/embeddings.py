@@ -15,7 +15,7 @@ from mock_llm.errors import ApiError, expect, one_of, optional, required, sized,
 from mock_llm.validation import check_model
 
 DIMENSIONS = 1536
-MAX_DIMENSIONS = 4096
+MAX_DIMENSIONS = 3072
 MAX_INPUTS = 2048
 MAX_TOKENS = 8192
 MAX_TOTAL_TOKENS = 300_000
@@ -89,12 +89,13 @@ def _features(text: str) -> Iterator[tuple[str, float]]:
         if word in COMMON:
             yield word, 0.1
         elif word:
-            yield word, 0.6
-            # Shared pieces bring the forms of a word together: "print", "printer", "printing".
+            yield word, 0.5
+            # A shared start and shared pieces bring together "print", "printer" and "reprinting".
+            yield f"^{word[:5]}", 0.8
             marked = f"<{word}>"
             pieces = [marked[i : i + 4] for i in range(max(1, len(marked) - 3))]
             for piece in pieces:
-                yield f"#{piece}", 1 / math.sqrt(len(pieces))
+                yield f"#{piece}", 0.7 / math.sqrt(len(pieces))
 
 
 def _hash(feature: str) -> int:

@@ -37,12 +37,12 @@ class Listener:
             timeout_graceful_shutdown=0,
         )
         config.load()
-        sock = _listen(port)
-        self.port: int = sock.getsockname()[1]
+        self._socket = _listen(port)
+        self.port: int = self._socket.getsockname()[1]
         self._server = uvicorn.Server(config)
         # The socket is listening already, so a request can wait there while the thread starts.
         self._thread = threading.Thread(
-            target=self._server.run, args=([sock],), name=THREAD, daemon=True
+            target=self._server.run, args=([self._socket],), name=THREAD, daemon=True
         )
         self._thread.start()
 
@@ -50,6 +50,7 @@ class Listener:
         """Close the port, dropping any request in flight."""
         self._server.should_exit = True
         self._thread.join()
+        self._socket.close()
 
 
 def _listen(port: int) -> socket.socket:

@@ -1,7 +1,7 @@
 """Checks that a schema in a request is JSON Schema, and safe to follow.
 
 jsonschema's `check_schema` would take longer than the rest of a reply, and looks at no reference.
-The tests hold this module to its verdicts.
+The tests hold this module to its verdicts. A `pattern` is neither compiled nor run here.
 """
 
 import re
@@ -80,6 +80,7 @@ Graph = dict[Path, list[tuple[str, Path]]]
 def check_schema(root: Json, strict: bool = False) -> None:
     """Raise SchemaError unless `root` is a schema. `strict` adds OpenAI's strict-mode rules."""
     graph: Graph = {}
+    rebased: Path = ()
     todo: list[tuple[Path, Any]] = [((), root)]
     while todo:
         path, node = todo.pop()
@@ -89,12 +90,16 @@ def check_schema(root: Json, strict: bool = False) -> None:
         if isinstance(node, bool):
             continue
         _check_keywords(node, path)
+        if path and "$id" in node:
+            rebased = path
         if strict:
             _check_strict(node, path)
         for keyword, child_path, child in _children(node, path, root):
             graph[path].append((keyword, child_path))
             todo.append((child_path, child))
     if any(keyword == "$ref" for edges in graph.values() for keyword, _ in edges):
+        if rebased:
+            raise SchemaError(rebased, "a nested '$id' changes where a $ref leads: remove it")
         _measure(graph, in_place=True)
         _measure(graph, in_place=False)
 
@@ -105,14 +110,8 @@ def _check_keywords(node: Any, path: Path) -> None:
     for keyword, value in node.items():
         if keyword in RULES and not RULES[keyword][1](value):
             raise SchemaError(path, f"'{keyword}' must be {RULES[keyword][0]}, not {brief(value)}")
-    # Both change what a reference points at, and could lead it out of the request.
-    if "$dynamicRef" in node or (path and "$id" in node):
-        raise SchemaError(path, "the mock supports neither '$dynamicRef' nor a nested '$id'")
-    for pattern in [node.get("pattern", ""), *node.get("patternProperties", ())]:
-        try:
-            re.compile(pattern)
-        except (re.error, RecursionError, OverflowError) as error:
-            raise SchemaError(path, f"pattern {brief(pattern)} is not a 'regex': {error}") from None
+    if "$dynamicRef" in node:
+        raise SchemaError(path, "the mock does not support '$dynamicRef': use '$ref'")
 
 
 def _check_strict(node: Json, path: Path) -> None:

@@ -56,7 +56,9 @@ def check_chat(request: Json) -> int:
     check_messages(request)
     _check_tool_choice(request, _check_tools(request))
     _check_response_format(request)
-    return _check_length(request)
+    length = _check_length(request)
+    _check_schemas(request)  # last, when the context limit has bounded the work
+    return length
 
 
 def check_model(request: Json) -> None:
@@ -106,20 +108,8 @@ def _check_tool(tool: Any, at: str) -> str:
     function = required(tool, f"{at}.function", dict)
     name = _check_name(function, f"{at}.function.name")
     optional(function, f"{at}.function.description", str)
-    strict = optional(function, f"{at}.function.strict", bool)
-    schema = optional(function, f"{at}.function.parameters", dict) or {}
-    try:
-        check_schema(schema, bool(strict))
-        if schema.get("type", "object") != "object":
-            raise SchemaError(
-                (), f"schema must be a JSON Schema of 'type: \"object\"', got {schema['type']!r}"
-            )
-    except SchemaError as error:
-        raise ApiError(
-            f"Invalid schema for function '{name}': {error}",
-            f"{at}.function.parameters",
-            "invalid_function_parameters",
-        ) from None
+    optional(function, f"{at}.function.strict", bool)
+    optional(function, f"{at}.function.parameters", dict)
     return name
 
 
@@ -191,15 +181,10 @@ def _check_response_format(request: Json) -> None:
 
 def _check_response_schema(wanted: Json) -> None:
     at = "response_format.json_schema"
-    name = _check_name(wanted, f"{at}.name")
+    _check_name(wanted, f"{at}.name")
     optional(wanted, f"{at}.description", str)
-    strict = optional(wanted, f"{at}.strict", bool)
-    try:
-        check_schema(required(wanted, f"{at}.schema", dict), bool(strict))
-    except SchemaError as error:
-        raise ApiError(
-            f"Invalid schema for response_format '{name}': {error}", "response_format"
-        ) from None
+    optional(wanted, f"{at}.strict", bool)
+    required(wanted, f"{at}.schema", dict)
 
 
 def _check_length(request: Json) -> int:
@@ -213,3 +198,27 @@ def _check_length(request: Json) -> int:
             "context_length_exceeded",
         )
     return messages + schemas
+
+
+def _check_schemas(request: Json) -> None:
+    for index, tool in enumerate(request.get("tools") or []):
+        function = tool["function"]
+        schema = function.get("parameters") or {}
+        try:
+            check_schema(schema, bool(function.get("strict")))
+            if (kind := schema.get("type", "object")) != "object":
+                problem = f"schema must be a JSON Schema of 'type: \"object\"', got {brief(kind)}"
+                raise SchemaError((), problem)
+        except SchemaError as error:
+            raise ApiError(
+                f"Invalid schema for function '{function['name']}': {error}",
+                f"tools[{index}].function.parameters",
+                "invalid_function_parameters",
+            ) from None
+    if wanted := (request.get("response_format") or {}).get("json_schema"):
+        try:
+            check_schema(wanted["schema"], bool(wanted.get("strict")))
+        except SchemaError as error:
+            raise ApiError(
+                f"Invalid schema for response_format '{wanted['name']}': {error}", "response_format"
+            ) from None
