@@ -1,0 +1,1 @@
+"""The exercise checks, one module a chapter. Reading them gives the answers away."""

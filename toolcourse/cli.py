@@ -1,0 +1,79 @@
+"""The `toolcourse` command. Each command imports what it needs, so that `--help` is quick."""
+
+import argparse
+import io
+import sys
+from pathlib import Path
+
+from toolcourse.errors import CourseError
+
+WORK = Path("work")
+
+
+def make_parser() -> argparse.ArgumentParser:
+    """Every command and its options."""
+    parser = argparse.ArgumentParser("toolcourse", description="A course on tool calling.")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    lab = commands.add_parser(
+        "lab",
+        help="open your copy of the notebooks in JupyterLab",
+        epilog="Other options go to JupyterLab, such as --no-browser or --port=8890.",
+    )
+    lab.add_argument("folder", nargs="?", type=Path, default=WORK, help="default: work")
+
+    init = commands.add_parser("init", help="copy the notebooks to a folder; never overwrites")
+    init.add_argument("folder", type=Path)
+    init.add_argument("--solved", action="store_true", help="fill in the answers")
+
+    chat = commands.add_parser("chat", help="ask questions of a database, one a line")
+    chat.add_argument(
+        "--csv", action="append", type=Path, default=[], metavar="FILE", help="a table of your own"
+    )
+    chat.add_argument("--json", action="store_true", help="print one JSON object a question")
+
+    progress = commands.add_parser("progress", help="see which exercises pass, and what is next")
+    progress.add_argument("folder", nargs="?", type=Path, default=WORK, help="default: work")
+
+    grade = commands.add_parser(
+        "grade",
+        help="grade a folder with one subfolder a student",
+        epilog="Grading runs the students' code with your rights. It is not a sandbox.",
+    )
+    grade.add_argument("folder", type=Path)
+    grade.add_argument("--csv", type=Path, required=True, metavar="FILE", help="write grades here")
+
+    doctor = commands.add_parser("doctor", help="check the install, and name each fix")
+    doctor.add_argument("--live", action="store_true", help="also try the configured real model")
+    return parser
+
+
+def run(arguments: argparse.Namespace, extra: list[str]) -> int:
+    """Carry out one command, and return its exit status."""
+    if arguments.command == "lab":
+        from toolcourse.workspace import lab
+
+        return lab(arguments.folder, extra)
+    if arguments.command == "init":
+        from toolcourse.workspace import init
+
+        init(arguments.folder, with_answers=arguments.solved)
+    return 0
+
+
+def main() -> int:
+    """Parse, run, and turn an error that the user can fix into one line."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # a console may not know Chinese
+            stream.reconfigure(errors="backslashreplace")
+    parser = make_parser()
+    arguments, extra = parser.parse_known_args()
+    if extra and arguments.command != "lab":
+        parser.error(f"unrecognized arguments: {' '.join(extra)}")
+    try:
+        return run(arguments, extra)
+    except CourseError as error:
+        print(f"toolcourse: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130

@@ -1,0 +1,78 @@
+"""`connect`: the first line of every lesson."""
+
+import atexit
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, field
+
+from mock_llm import Exchange, MockLLM
+from toolcourse.errors import CourseError
+from toolcourse.kernel_setup import prepare_kernel
+from toolcourse.settings import Endpoint, read_settings, real_endpoint
+
+LAST_CHAPTER = 16
+# Each chapter's mock has the failure that the chapter is about. Others are staged in a `with`.
+CHAPTER_HABITS = {
+    2: ("invent_facts",),
+    3: ("chatty",),
+    4: ("wrap_json",),
+    11: ("invent_facts",),
+    12: ("obey_results",),
+    14: ("invent_facts",),
+}
+
+_running: list[MockLLM] = []  # at most one, so that rerunning a first cell leaks no server
+
+
+@dataclass(frozen=True)
+class Connection(Endpoint):
+    """The model that a lesson talks to, and the mock, which is there either way."""
+
+    mock: MockLLM = field(repr=False)
+
+    @contextmanager
+    def optional(self, feature: str) -> Iterator[None]:
+        """Run a block that needs something which a real provider may refuse; say so if it does."""
+        import openai
+
+        try:
+            yield
+        except openai.APIStatusError as error:
+            if self.provider == "mock" or error.status_code not in (400, 404, 405, 422, 500, 501):
+                raise
+            said = error.body.get("message") if isinstance(error.body, dict) else None
+            print(f"{self.model} refused {feature}, so this cell stops here: {said or error}")
+
+
+def connect(chapter: int | None = None) -> Connection:
+    """Start the offline mock with a chapter's habits, and say which model will answer."""
+    if chapter is not None and chapter not in range(LAST_CHAPTER + 1):
+        raise CourseError(f"chapter must be a number from 0 to {LAST_CHAPTER}, not {chapter!r}.")
+    habits = CHAPTER_HABITS.get(chapter or 0, ())
+    llm = open_connection(habits)
+    if llm.provider == "mock":
+        print("Model: the offline mock, a simulation that needs no key and no network.")
+        if habits:
+            print(f"Habit switched on for this chapter: {', '.join(habits)}.")
+    else:
+        print(f"Model: {llm.model} ({llm.provider}). Its answers will differ from the text's.")
+        print("Exercise checks and staged failures still use the offline mock.")
+    return llm
+
+
+def open_connection(habits: tuple[str, ...] = ()) -> Connection:
+    """`connect` without the announcement, for programs."""
+    real = real_endpoint(read_settings())
+    prepare_kernel()
+    if not _running:
+        _running.append(MockLLM().start())
+        atexit.register(_running[0].stop)
+    mock = _running[0].start()
+    mock.reset(habits)
+    endpoint = real or Endpoint("mock", mock.model, mock.model, mock.base_url, mock.api_key)
+    return Connection(**asdict(endpoint), mock=mock)
+
+
+def exchanges() -> list[Exchange]:
+    """What the lesson's mock has been asked so far, and what it answered."""
+    return [exchange for mock in _running for exchange in mock.exchanges]

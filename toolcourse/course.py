@@ -1,0 +1,18 @@
+"""Where the course's own notebooks and solutions are."""
+
+from pathlib import Path
+
+PACKAGE = Path(__file__).resolve().parent
+
+
+def course_root() -> Path:
+    """The folder that holds `notebooks/` and `solutions/`: the checkout, or the wheel's copy."""
+    checkout = PACKAGE.parent
+    return (
+        checkout if (checkout / "chapters" / "00_start_here.md").exists() else PACKAGE / "_course"
+    )
+
+
+def course_notebooks() -> list[Path]:
+    """The built notebooks, in reading order."""
+    return sorted((course_root() / "notebooks").glob("[0-9][0-9]_*.ipynb"))

@@ -1,0 +1,45 @@
+"""`check`: feedback on an exercise, with its hints and solution on request."""
+
+from collections import Counter
+from typing import Any
+
+from toolcourse.exercises.feedback import feedback
+from toolcourse.exercises.running import run_check
+from toolcourse.exercises.solutions import solution_for
+
+
+class Checker:
+    """The type of `check`, which is callable and also has `hint` and `solution`."""
+
+    def __init__(self) -> None:
+        self._hints_given: Counter[str] = Counter()
+
+    def __call__(self, exercise: str, thing: Any) -> None:
+        """Try `thing` on inputs that the lesson did not show. A wrong answer never raises."""
+        verdict = run_check(exercise, thing)
+        feedback(exercise, verdict).display(exercise=exercise, status=verdict.status)
+
+    def hint(self, exercise: str) -> None:
+        """Print the next hint."""
+        hints = solution_for(exercise).hints
+        given = self._hints_given[exercise]
+        if given < len(hints):
+            print(f"Hint {given + 1} of {len(hints)}: {hints[given]}")
+            self._hints_given[exercise] += 1
+        else:
+            print(f'No more hints. check.solution("{exercise}") shows an answer.')
+            self._hints_given[exercise] = 0
+
+    def solution(self, exercise: str) -> None:
+        """Show one right answer, and why it works."""
+        from IPython.display import display
+
+        found = solution_for(exercise)
+        page = f"```python\n{found.code}\n```\n\n{found.explanation}"
+        display({"text/markdown": page, "text/plain": page}, raw=True)  # type: ignore[no-untyped-call]
+
+    def __repr__(self) -> str:
+        return "check(exercise, thing), check.hint(exercise), check.solution(exercise)"
+
+
+check = Checker()

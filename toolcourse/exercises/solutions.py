@@ -1,0 +1,47 @@
+"""The hints, answers and explanations in `solutions/`."""
+
+import re
+from dataclasses import dataclass
+from difflib import get_close_matches
+from functools import cache
+
+from toolcourse.course import course_root
+from toolcourse.errors import CourseError
+
+SECTION = re.compile(r"^## ([a-z0-9]+(?:-[a-z0-9]+)*)\n", re.MULTILINE)
+ANSWER = re.compile(r"^(`{3,})python\n(.*?)\n\1$", re.MULTILINE | re.DOTALL)
+HINT = re.compile(r"^Hint: (.+?)(?=\n\n|\nHint: |\Z)", re.MULTILINE | re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Solution:
+    """One exercise's section: `Hint:` paragraphs, a Python block, then why it works."""
+
+    chapter: str
+    hints: tuple[str, ...]
+    code: str
+    explanation: str
+
+
+@cache
+def solutions() -> dict[str, Solution]:
+    """Every solution by exercise id, in course order."""
+    found: dict[str, Solution] = {}
+    for path in sorted((course_root() / "solutions").glob("[0-9][0-9]_*.md")):
+        _, *parts = SECTION.split(path.read_text("utf-8"))
+        for exercise, section in zip(parts[::2], parts[1::2], strict=True):
+            answer = ANSWER.search(section)
+            if not answer or exercise in found:
+                raise CourseError(f"{path.name}: {exercise} needs a unique id and a python block.")
+            hints = tuple(" ".join(h.split()) for h in HINT.findall(section[: answer.start()]))
+            found[exercise] = Solution(path.stem, hints, answer[2], section[answer.end() :].strip())
+    return found
+
+
+def solution_for(exercise: str) -> Solution:
+    """One solution, or an error that suggests the id that was meant."""
+    if not isinstance(exercise, str) or exercise not in solutions():
+        close = get_close_matches(str(exercise), solutions(), n=1)
+        advice = f"Did you mean {close[0]!r}?" if close else "Copy the id from the lesson."
+        raise CourseError(f"There is no exercise {exercise!r}. {advice}")
+    return solutions()[exercise]

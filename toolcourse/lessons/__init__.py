@@ -1,0 +1,1 @@
+"""Definitions that lessons finished and later ones import. Built from `chapters/`."""

@@ -1,0 +1,37 @@
+"""Reading notebooks, and filling in their answers."""
+
+from pathlib import Path
+
+import nbformat
+from nbformat import NotebookNode
+
+from toolcourse.errors import CourseError
+from toolcourse.exercises.solutions import solution_for
+
+
+def read_notebook(path: Path) -> NotebookNode:
+    """A notebook, or an error that says why the file is not one."""
+    try:
+        notebook: NotebookNode = nbformat.reads(path.read_text("utf-8-sig"), as_version=4)  # type: ignore[no-untyped-call]
+    except Exception as error:  # nbformat raises whatever a damaged file happens to cause
+        raise CourseError(f"{path.name} is not a readable notebook: {error}") from None
+    return notebook
+
+
+def solved(notebook: NotebookNode) -> NotebookNode:
+    """Put each solution in place of its starter, and drop the outputs, which no longer apply."""
+    for cell in notebook.cells:
+        if "exercise" in cell.metadata:
+            cell.source = solution_for(cell.metadata.exercise).code
+        if cell.cell_type == "code":
+            cell.outputs, cell.execution_count = [], None
+    return notebook
+
+
+def check_cells(notebook: NotebookNode) -> dict[str, str]:
+    """In one of the course's own notebooks, the code that checks each exercise, by id."""
+    return {
+        starter.metadata.exercise: following.source
+        for starter, following in zip(notebook.cells, notebook.cells[1:], strict=False)
+        if "exercise" in starter.metadata
+    }

@@ -1,0 +1,98 @@
+"""The twelve requests on which chapters 02 to 06 each try their technique."""
+
+from collections.abc import Callable
+from contextlib import redirect_stdout
+from dataclasses import dataclass
+from io import StringIO
+from itertools import permutations
+
+from toolcourse.markup import GREEN, RED, View, text
+from toolcourse.research import Run, watching
+
+__all__ = ["REQUESTS", "scoreboard"]
+
+
+@dataclass(frozen=True)
+class Need:
+    """A tool that must run, a word of the title that it must put first, and how many results."""
+
+    tool: str
+    title: str = ""
+    count: int | None = None
+
+    def met_by(self, run: Run) -> bool:
+        """Whether `run` is what was needed."""
+        found = bool(run.titles) and self.title in run.titles[0]
+        return run.tool == self.tool and found and self.count in (None, len(run.titles))
+
+
+WEB, PAPER = "web_search", "search_arxiv_paper"
+NEEDS: dict[str, tuple[Need, ...]] = {
+    "Search the web for a Transformer tutorial.": (Need(WEB, "Transformer tutorial"),),
+    "帮我搜集一些关于 Transformer 模型的最新资料": (Need(WEB, "Transformer"),),
+    "Search for the price of a Lumen GPU.": (Need(WEB, "Lumen"),),
+    "Hello!": (),
+    "Find the paper on retrieval-augmented generation.": (Need(PAPER, "Retrieval"),),
+    "帮我找一下 LoRA 这篇论文": (Need(PAPER, "LoRA"),),
+    "我想看看那篇 Attention is All You Need 讲了什么": (Need(PAPER, "Attention"),),
+    "Thanks, that paper was a great read!": (),
+    "Find 3 papers about language models.": (Need(PAPER, count=3),),
+    'Find the papers "ReAct" and "Toolformer".': (Need(PAPER, "ReAct"), Need(PAPER, "Toolformer")),
+    "Find the BERT paper, and search the web for a fine-tuning tutorial.": (
+        Need(PAPER, "BERT"),
+        Need(WEB, "fine-tuning"),
+    ),
+    "Find the Toolformer paper and list its authors.": (
+        Need(PAPER, "Toolformer"),
+        Need("get_authors", "Toolformer"),
+    ),
+}
+REQUESTS = tuple(NEEDS)
+GLOSSES = {
+    REQUESTS[1]: "Collect some recent material on Transformer models",
+    REQUESTS[5]: "Find me the LoRA paper",
+    REQUESTS[6]: "I'd like to see what Attention is All You Need says",
+}
+
+
+def scoreboard(assistant: Callable[[str], object]) -> None:
+    """Give `assistant` each request, and show whether the right tools found the right things.
+
+    What it returns or prints is not judged, so one scoreboard fits every technique.
+    """
+    faults = {request: _try(assistant, request) for request in REQUESTS}
+    total = f"Score: {sum(not fault for fault in faults.values())} of {len(faults)}"
+    lines, rows = [total], []
+    for request, fault in faults.items():
+        mark = "FAIL" if fault else "pass"
+        said = f"{request} ({GLOSSES[request]})" if request in GLOSSES else request
+        lines.append(f"{mark}  {said}" + (f"\n      {fault}" if fault else ""))
+        tint = RED if fault else GREEN
+        rows.append(
+            f'<div style="margin:2px 0;padding:2px 10px;max-width:820px;'
+            f'border-left:3px solid rgb({tint});background-color:rgba({tint},0.09)">'
+            f"{text(f'{mark}  {said}')}{text(fault, faint=True) if fault else ''}</div>"
+        )
+    View("\n".join(lines), f"<div><b>{total}</b>{''.join(rows)}</div>").display()
+
+
+def _try(assistant: Callable[[str], object], request: str) -> str:
+    """What went wrong; empty if nothing did."""
+    with watching() as runs, redirect_stdout(StringIO()):
+        try:
+            assistant(request)
+        except Exception as error:
+            return f"raised {type(error).__name__}: {str(error)[:200]}"
+    needs = NEEDS[request]
+    if sorted(run.tool for run in runs) != sorted(need.tool for need in needs):
+        return f"ran {_names([r.tool for r in runs])}; needed {_names([n.tool for n in needs])}"
+    if any(all(map(Need.met_by, needs, order)) for order in permutations(runs)):
+        return ""
+    if needs[0].count:
+        return f"found {len(runs[0].titles)}; needed {needs[0].count}"
+    found = "; ".join(run.titles[0] if run.titles else "nothing" for run in runs)
+    return f"ran the right tool, but found {found}"
+
+
+def _names(tools: list[str]) -> str:
+    return " + ".join(tools) or "no tool"

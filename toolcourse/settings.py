@@ -1,0 +1,102 @@
+"""Which real model the learner asked for, if any. The only place that names real models."""
+
+import io
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from dotenv import dotenv_values
+
+from toolcourse.errors import CourseError
+
+
+@dataclass(frozen=True)
+class Provider:
+    """A hosted or local service's defaults."""
+
+    base_url: str
+    model: str
+    key_variable: str | None
+    embedding_model: str | None
+
+
+PROVIDERS = {
+    "openai": Provider(
+        "https://api.openai.com/v1", "gpt-4.1-mini", "OPENAI_API_KEY", "text-embedding-3-small"
+    ),
+    "dashscope": Provider(
+        "https://dashscope.aliyuncs.com/compatible-mode/v1",
+        "qwen-plus",
+        "DASHSCOPE_API_KEY",
+        "text-embedding-v4",
+    ),
+    "deepseek": Provider("https://api.deepseek.com/v1", "deepseek-flash", "DEEPSEEK_API_KEY", None),
+    "ollama": Provider("http://127.0.0.1:11434/v1", "qwen3:4b", None, "nomic-embed-text"),
+}
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    """Everything that a client needs. The key stays out of `repr`, and so out of outputs."""
+
+    provider: str
+    model: str
+    embedding_model: str | None
+    base_url: str = field(repr=False)
+    api_key: str = field(repr=False)
+
+
+def read_settings() -> dict[str, str]:
+    """The nearest `.env` at or above this folder, overridden by the environment."""
+    folders = [Path.cwd(), *Path.cwd().parents]
+    path = next((f / ".env" for f in folders if (f / ".env").is_file()), None)
+    merged = {**(_read_dotenv(path) if path else {}), **os.environ}
+    return {name: value.strip() for name, value in merged.items() if value and value.strip()}
+
+
+def _read_dotenv(path: Path) -> Mapping[str, str | None]:
+    data = path.read_bytes()
+    # Notepad may add a BOM, and PowerShell's `>` writes UTF-16. Names and keys are ASCII, so a
+    # comment in some other encoding can be garbled without harm.
+    encoding = "utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
+    return dotenv_values(stream=io.StringIO(data.decode(encoding, "replace"), newline=None))
+
+
+def real_endpoint(settings: Mapping[str, str]) -> Endpoint | None:
+    """The endpoint that was asked for, or None for the mock. A key alone asks for nothing."""
+    name = settings.get("TOOLCOURSE_PROVIDER", "").lower()
+    base_url = settings.get("TOOLCOURSE_BASE_URL")
+    if name == "mock" or not (name or base_url):
+        return None
+    if name and name not in PROVIDERS:
+        raise CourseError(
+            f"TOOLCOURSE_PROVIDER is {name!r}. Set it to one of {', '.join(PROVIDERS)} or mock, "
+            "or unset it and give TOOLCOURSE_BASE_URL."
+        )
+    provider = PROVIDERS.get(name) or Provider("", "", None, None)
+    base_url = base_url or provider.base_url
+    if not _is_web_address(base_url):
+        raise CourseError(
+            "TOOLCOURSE_BASE_URL is not a web address. It should look like http://127.0.0.1:8000/v1"
+        )
+    model = settings.get("TOOLCOURSE_MODEL", provider.model)
+    if not model:
+        raise CourseError("TOOLCOURSE_BASE_URL is set, so set TOOLCOURSE_MODEL to a model's name.")
+    key = settings.get("TOOLCOURSE_API_KEY") or settings.get(provider.key_variable or "")
+    if provider.key_variable and not key:
+        raise CourseError(
+            f"{name} needs a key. Set TOOLCOURSE_API_KEY or {provider.key_variable}, "
+            "or unset TOOLCOURSE_PROVIDER to use the offline mock."
+        )
+    embedding_model = settings.get("TOOLCOURSE_EMBEDDING_MODEL", provider.embedding_model)
+    return Endpoint(name or "custom", model, embedding_model, base_url, key or "no-key")
+
+
+def _is_web_address(url: str) -> bool:
+    try:
+        parts = urlsplit(url)
+        return parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
+    except ValueError:
+        return False

@@ -1,0 +1,23 @@
+"""`show`: a conversation as a trace of who said what, and why."""
+
+from typing import Any
+
+from toolcourse.connection import exchanges
+from toolcourse.errors import CourseError
+from toolcourse.trace.messages import flatten
+from toolcourse.trace.render import render
+from toolcourse.trace.steps import steps
+
+
+def show(*conversation: Any, last: int | None = None) -> None:
+    """Display messages, lists of them, SDK responses or an AgentScope agent's whole memory.
+
+    `last=1` keeps only the latest question and what followed it.
+    """
+    messages = list(flatten(conversation))
+    if last is not None:
+        if not isinstance(last, int) or last < 1:
+            raise CourseError(f"last counts questions, so it must be 1 or more, not {last!r}.")
+        questions = [i for i, message in enumerate(messages) if message["role"] == "user"]
+        messages = messages[questions[-last] :] if len(questions) >= last else messages
+    render(steps(messages, exchanges()), messages).display()

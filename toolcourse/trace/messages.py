@@ -1,0 +1,65 @@
+"""Whatever `show` is given, as plain dictionaries with a role."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from toolcourse.errors import CourseError
+
+Json = dict[str, Any]
+
+# The rest of an AgentScope block is timestamps and random ids, which differ on every run.
+STABLE = ("type", "text", "thinking", "hint", "name", "input", "output", "state")
+
+
+def flatten(thing: Any) -> Iterator[Json]:
+    """Every message in `thing`. AgentScope is recognised by shape, so it is never imported."""
+    if isinstance(thing, list | tuple):
+        for item in thing:
+            yield from flatten(item)
+    elif isinstance(thing, Mapping) and isinstance(thing.get("role"), str):
+        yield _plain(thing)
+    elif hasattr(thing, "state") and hasattr(thing.state, "context"):  # an agent
+        yield from flatten(thing.state.context)
+    elif hasattr(thing, "choices"):  # an SDK response
+        yield from flatten([getattr(choice, "message", choice) for choice in thing.choices[:1]])
+    elif hasattr(thing, "get_content_blocks"):  # an AgentScope Msg
+        blocks = [_block(block) for block in thing.model_dump(mode="json")["content"]]
+        yield {"role": thing.role, "name": thing.name, "content": blocks}
+    elif hasattr(thing, "role") and hasattr(thing, "model_dump"):  # an SDK message
+        yield _plain(thing)
+    else:
+        advice = " Did you forget `await`?" if hasattr(thing, "__await__") else ""
+        raise CourseError(
+            "show() takes messages (each with a role), a model's response or an agent, "
+            f"not {type(thing).__name__}.{advice}"
+        )
+
+
+def without_ids(message: Json) -> Json:
+    """A message for the raw view. AgentScope's call ids may come from the clock."""
+    if not isinstance(message.get("content"), list):
+        return message
+    blocks = [
+        {key: value for key, value in block.items() if key != "id"}
+        if isinstance(block, dict)
+        else block
+        for block in message["content"]
+    ]
+    return {**message, "content": blocks}
+
+
+def _plain(value: Any) -> Any:
+    if hasattr(value, "model_dump"):
+        return value.model_dump(exclude_none=True, mode="json", warnings=False)
+    if isinstance(value, Mapping):
+        return {str(key): _plain(item) for key, item in value.items()}
+    return [_plain(item) for item in value] if isinstance(value, list | tuple) else value
+
+
+def _block(block: Json) -> Json:
+    keys = (*STABLE, "id") if block["type"] in ("tool_call", "tool_result") else STABLE
+    return {
+        key: [_block(inner) for inner in block[key]] if isinstance(block[key], list) else block[key]
+        for key in keys
+        if key in block
+    }

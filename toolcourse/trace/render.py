@@ -1,0 +1,71 @@
+"""A trace's steps as HTML and as plain text."""
+
+import json
+from textwrap import indent
+
+from toolcourse.markup import AMBER, BLUE, GREEN, GREY, RED, View, card, fold, text
+from toolcourse.trace.messages import Json, without_ids
+from toolcourse.trace.steps import Step
+
+TINTS = {"user": BLUE, "assistant": GREEN, "call": AMBER, "result": AMBER}
+LABELS = {"call": "tool call", "result": "tool result"}
+STATES = {
+    "error": "failed",
+    "denied": "denied",
+    "interrupted": "interrupted",
+    "asking": "waiting for permission",
+}
+MOST_CHARACTERS, MOST_LINES = 600, 12
+
+
+def render(rows: list[Step], messages: list[Json]) -> View:
+    """Both forms of a trace. The raw messages are folded beneath the HTML one."""
+    if not rows:
+        return View("(no messages)", text("(no messages)", faint=True))
+    raw = json.dumps(list(map(without_ids, messages)), ensure_ascii=False, indent=2, default=str)
+    html = "".join(map(_html, rows)) + fold("raw JSON", text(raw, code=True, faint=True))
+    return View("\n".join(map(_plain, rows)), f"<div>{html}</div>")
+
+
+def _label(step: Step) -> str:
+    label = LABELS.get(step.kind, step.kind)
+    return f"{label} ({STATES[step.state]})" if step.state in STATES else label
+
+
+def _split(value: str) -> tuple[str, str]:
+    """What to show at once, and what to fold. A short remainder is not worth a click."""
+    head = "".join(value[:MOST_CHARACTERS].splitlines(keepends=True)[:MOST_LINES])
+    return (head, value[len(head) :]) if len(value) - len(head) > 80 else (value, "")
+
+
+def _folded(value: str, *, code: bool) -> str:
+    head, rest = _split(value)
+    more = fold(f"{len(rest):,} more characters", text(rest, code=code)) if rest else ""
+    return text(head, code=code) + more
+
+
+def _html(step: Step) -> str:
+    is_tool = step.kind in LABELS
+    body = _folded(step.text, code=is_tool)
+    if step.reason:
+        body += text(f"why: {step.reason}", faint=True)
+    if step.result is not None:
+        rule = f"margin-top:4px;padding-top:4px;border-top:1px solid rgba({GREY},0.3)"
+        body += f'<div style="{rule}">{_folded("→ " + step.result, code=True)}</div>'
+    tint = RED if step.state in ("error", "denied") else TINTS.get(step.kind, GREY)
+    return card(_label(step), body, tint, indent=is_tool)
+
+
+def _plain(step: Step) -> str:
+    lines = [_line(_label(step), step.text)]
+    if step.reason:
+        lines.append(_line("  why", step.reason))
+    if step.result is not None:
+        lines.append(_line("  result", step.result))
+    return "\n".join(lines)
+
+
+def _line(label: str, value: str) -> str:
+    head, rest = _split(value)
+    more = f" [{len(rest):,} more characters]" if rest else ""
+    return f"{label}: {indent(head, '    ').strip()}{more}"

@@ -1,0 +1,61 @@
+"""The learner's own copy of the notebooks, and JupyterLab on it."""
+
+import os
+import signal
+import subprocess
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import nbformat
+
+from toolcourse.course import course_notebooks
+from toolcourse.errors import CourseError
+from toolcourse.kernels import write_kernel_spec
+from toolcourse.notebook_files import read_notebook, solved
+
+
+def init(folder: Path, *, with_answers: bool = False) -> None:
+    """Copy the notebooks that `folder` lacks. A file that is there is never touched."""
+    copied = kept = 0
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        for source in course_notebooks():
+            data = source.read_bytes()
+            if with_answers:
+                data = nbformat.writes(solved(read_notebook(source))).encode()  # type: ignore[no-untyped-call]
+            try:
+                with (folder / source.name).open("xb") as copy:
+                    copy.write(data)
+                copied += 1
+            except FileExistsError:
+                kept += 1
+    except OSError as error:
+        raise CourseError(
+            f"Cannot put notebooks in {folder}: {error.strerror}. Choose another folder."
+        ) from None
+    print(f"Copied {copied} notebooks to {folder}" + (f"; kept the {kept} there." if kept else "."))
+
+
+def lab(folder: Path, jupyter_options: Sequence[str] = ()) -> int:
+    """Run JupyterLab on `folder` until it is closed, with this Python as its kernel."""
+    init(folder)
+    command = [
+        sys.executable,
+        *("-m", "jupyterlab"),
+        f"--ServerApp.root_dir={folder.resolve()}",
+        f"--LabApp.default_url=/lab/tree/{course_notebooks()[0].name}",
+        # Both would go to the network, and put a pop-up over the first lesson.
+        "--LabApp.news_url=None",
+        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+        *(["--allow-root"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []),
+        *jupyter_options,
+    ]
+    with TemporaryDirectory() as data:
+        write_kernel_spec(Path(data))  # first on the path, it beats any other `python3` kernel
+        path = os.pathsep.join(filter(None, [data, os.environ.get("JUPYTER_PATH")]))
+        with subprocess.Popen(command, env={**os.environ, "JUPYTER_PATH": path}) as server:
+            signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is JupyterLab's to answer
+            signal.signal(signal.SIGTERM, lambda *_: server.terminate())
+            return server.wait()
