@@ -1,0 +1,51 @@
+"""Built from chapters/07_agentscope_agent.md. Edit that, then run `make notebooks`."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from agentscope.agent import Agent, InjectionConfig, ReActConfig
+from agentscope.credential import (
+    DashScopeCredential,
+    DeepSeekCredential,
+    OpenAICredential,
+)
+from agentscope.model import (
+    ChatModelBase,
+    DashScopeChatModel,
+    DeepSeekChatModel,
+    OpenAIChatModel,
+)
+from agentscope.tool import ToolBase, Toolkit
+
+MODEL_CLASSES: dict[str, Any] = {
+    "openai": (OpenAIChatModel, OpenAICredential),
+    "dashscope": (DashScopeChatModel, DashScopeCredential),
+    "deepseek": (DeepSeekChatModel, DeepSeekCredential),
+}
+
+
+def make_model(llm: Any, provider: str = "", thinking: bool = False) -> ChatModelBase:
+    """A model for `llm` or `llm.mock`, of the class that suits its provider or the one named."""
+    provider = provider or getattr(llm, "provider", "openai")
+    model_class, credential_class = MODEL_CLASSES.get(provider, MODEL_CLASSES["openai"])
+    model: ChatModelBase = model_class(
+        credential_class(api_key=llm.api_key, base_url=llm.base_url),
+        llm.model,
+        parameters=model_class.Parameters(thinking_enable=thinking),
+        max_retries=0,  # the SDK underneath retries already, and the two counts would multiply
+    )
+    return model
+
+
+def make_agent(
+    model: ChatModelBase,
+    tools: Sequence[ToolBase] | Toolkit = (),
+    system_prompt: str = "You are a helpful assistant.",
+    **options: Any,
+) -> Agent:
+    """An agent with an empty memory. Further options go to `Agent`."""
+    toolkit = tools if isinstance(tools, Toolkit) else Toolkit(tools=list(tools))
+    options.setdefault("name", "assistant")
+    options.setdefault("react_config", ReActConfig(max_iters=8))
+    options.setdefault("injection_config", InjectionConfig(inject_runtime_state=False))
+    return Agent(system_prompt=system_prompt, model=model, toolkit=toolkit, **options)
