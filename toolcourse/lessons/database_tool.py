@@ -1,0 +1,176 @@
+"""Built from chapters/08_database_tool.md. Edit that, then run `make notebooks`."""
+
+import asyncio
+import json
+import math
+import sqlite3
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from pathlib import Path
+from threading import Event
+from typing import Any
+from urllib.parse import quote
+
+from agentscope.message import TextBlock, ToolResultState
+from agentscope.tool import FunctionTool, ToolChunk
+
+USERS_SCHEMA = """CREATE TABLE users ( -- 用户
+  id INTEGER PRIMARY KEY,
+  name TEXT, -- 姓名 | values: 'Alice', 'Bob', 'Charlie', 'Diana', 'Eve'
+  email TEXT, -- 邮箱
+  status TEXT -- 状态: active 活跃, inactive 不活跃 | values: 'active', 'inactive'
+);"""
+
+
+def create_users_database(path: Path) -> Path:
+    """Make the table of five users at `path`, replacing any earlier one."""
+    with closing(sqlite3.connect(path)) as connection:
+        connection.executescript("DROP TABLE IF EXISTS users;" + USERS_SCHEMA)
+        for name in ["Alice", "Bob", "Charlie", "Diana", "Eve"]:
+            row = (
+                name,
+                f"{name.lower()}@example.com",
+                "inactive" if name == "Charlie" else "active",
+            )
+            connection.execute(
+                "INSERT INTO users (name, email, status) VALUES (?, ?, ?)", row
+            )
+        connection.commit()
+    return path
+
+
+def open_read_only(path: Path | str) -> sqlite3.Connection:
+    address = (
+        f"file:{quote(str(path), safe='')}?mode=ro"  # a folder's name may hold ? or #
+    )
+    return sqlite3.connect(address, uri=True, timeout=1, check_same_thread=False)
+
+
+READING = {sqlite3.SQLITE_SELECT, sqlite3.SQLITE_READ, sqlite3.SQLITE_RECURSIVE}
+RISKY_FUNCTIONS = {"load_extension", "fts3_tokenizer", "printf", "format"}
+
+
+def only_reading(action: int, table: str | None, name: str | None, *_: object) -> int:
+    safe_function = action == sqlite3.SQLITE_FUNCTION and name not in RISKY_FUNCTIONS
+    return (
+        sqlite3.SQLITE_OK if action in READING or safe_function else sqlite3.SQLITE_DENY
+    )
+
+
+MAX_VALUE, MAX_RESULT = 500, 20_000  # characters
+
+
+class QueryError(Exception):
+    """A query that was refused or failed. The message is written for the model."""
+
+
+def shorten(value: Any) -> Any:
+    if isinstance(value, bytes):
+        return f"<{len(value)} bytes>"
+    if isinstance(value, str) and len(value) > MAX_VALUE:
+        return value[:MAX_VALUE] + "..."
+    return (
+        str(value) if value in (math.inf, -math.inf) else value
+    )  # JSON has no infinity
+
+
+def read_rows(
+    connection: sqlite3.Connection, sql: str, max_rows: int
+) -> dict[str, Any]:
+    cursor = connection.execute(sql)
+    columns = [column[0] for column in cursor.description or []]
+    size = len(json.dumps(columns, ensure_ascii=False))
+    if not columns or size > MAX_RESULT:
+        raise QueryError(
+            "Error: send one SELECT statement that names the columns you need."
+        )
+    rows: list[list[Any]] = []
+    truncated = False
+    for whole in cursor:
+        row = [shorten(value) for value in whole]
+        size += len(json.dumps(row, ensure_ascii=False)) + len(", ")
+        if len(rows) >= max_rows or size > MAX_RESULT:
+            return {"columns": columns, "rows": rows, "truncated": True}
+        truncated = truncated or row != list(whole)
+        rows.append(row)
+    return {"columns": columns, "rows": rows, "truncated": truncated}
+
+
+def explain(error: Exception) -> str:
+    said = shorten(str(error))
+    if said.startswith(("not authorized", "authorization denied")):
+        return f"Refused: {said}. This tool can only read. Send one plain SELECT statement."
+    if said == "string or blob too big":
+        return "Refused: a value is too large. Select fewer or shorter values."
+    if said.startswith(
+        ("unable to open", "file is not a database", "database is locked")
+    ):
+        return "Error: the database is not available. Tell the user to try again later."
+    return f"Error: {said.rstrip('.')}. Check the query against the schema, and send one SELECT."
+
+
+def run_query(
+    path: Path | str,
+    sql: str,
+    max_rows: int = 50,
+    seconds: float = 5,
+    stop: Event | None = None,
+) -> dict[str, Any]:
+    """Run one reading query within limits, or raise QueryError. Setting `stop` ends it early."""
+    stop = stop or Event()
+    try:
+        with (
+            closing(open_read_only(path)) as connection,
+            ThreadPoolExecutor(1) as worker,
+        ):
+            connection.set_authorizer(only_reading)
+            connection.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, 100_000)
+            connection.set_progress_handler(stop.is_set, 1000)
+            try:
+                return worker.submit(read_rows, connection, sql, max_rows).result(
+                    seconds
+                )
+            finally:  # finished, out of time or Ctrl+C: the query must not go on
+                stop.set()
+                connection.interrupt()
+    except TimeoutError:
+        raise QueryError(
+            f"Refused: stopped after {seconds} s. Send a simpler query."
+        ) from None
+    except (sqlite3.Error, ValueError) as error:
+        raise QueryError(explain(error)) from None
+
+
+def make_sql_tool(
+    path: Path | str,
+    schema_text: str,
+    max_rows: int = 50,
+    seconds: float = 5,
+    **options: Any,
+) -> FunctionTool:
+    """The tool `execute_sql`. Any `options`, such as `middlewares`, go to FunctionTool."""
+
+    async def execute_sql(sql: str) -> str | ToolChunk:
+        """Run a read-only SQL query on the database, to answer a question about its data.
+
+        Args:
+            sql: One SQLite SELECT statement.
+        """
+        stop = Event()
+        try:
+            result = await asyncio.to_thread(
+                run_query, path, sql, max_rows, seconds, stop
+            )
+            return json.dumps(result, ensure_ascii=False)
+        except QueryError as error:
+            return ToolChunk(
+                content=[TextBlock(text=str(error))], state=ToolResultState.ERROR
+            )
+        finally:
+            stop.set()  # if the agent was interrupted, so is the query
+
+    tool = FunctionTool(execute_sql, is_read_only=True, **options)
+    tool.description += (
+        f"\nIf truncated is true, ask for less.\n\n{schema_text}".rstrip()
+    )
+    return tool
