@@ -1,9 +1,64 @@
-"""From a conversation to a decision, by general rules."""
+"""From a conversation to a decision, by general rules. Start reading at `decide`."""
 
-from mock_llm.conversation import Conversation
+import re
+from collections.abc import Collection
+from dataclasses import replace
+
+from mock_llm import sql
+from mock_llm.conversation import Conversation, Tool
 from mock_llm.decision import Decision
+from mock_llm.reasoner import instructions, listed, replies, structured
+from mock_llm.reasoner.calls import plan
+from mock_llm.reasoner.prompt import Prompt, read_prompt
 
 
-def decide(conversation: Conversation) -> Decision:
-    """Choose the next reply."""
-    return Decision("No skill applies.", "I cannot answer that.")
+def decide(conversation: Conversation, habits: Collection[str] = ()) -> Decision:
+    """Choose the next reply. Two habits change the choice itself; `habits.py` has the rest."""
+    prompt = read_prompt(conversation)
+    if refusal := instructions.off_topic(prompt):
+        return refusal
+    if form := _answer_form(prompt):
+        tools = tuple(tool for tool in conversation.tools if tool is not form)
+        work = replace(
+            prompt, conversation=replace(prompt.conversation, tools=tools, must_call=False)
+        )
+        done = _act(work, habits) or replies.answer(work)
+        return done if done.calls else structured.hand_in(form, prompt, done.text)
+    decision = _act(prompt, habits)
+    if decision and decision.calls:
+        return decision
+    if structured.wanted(prompt):
+        return structured.write(prompt, decision or replies.answer(prompt))
+    decision = decision or listed.pick(prompt, "chatty" in habits) or replies.answer(prompt)
+    return instructions.restyle(decision, prompt)
+
+
+def _act(prompt: Prompt, habits: Collection[str]) -> Decision | None:
+    """Use the tools: call one, ask for what a call needs, or report that none fits."""
+    conversation = prompt.conversation
+    if not conversation.tools:
+        return None
+    others = tuple(tool for tool in conversation.tools if not sql.takes_sql(tool))
+    if len(others) < len(conversation.tools):
+        if decision := sql.respond(conversation):
+            return decision
+        conversation = replace(conversation, tools=others)
+    planned = plan(conversation, guess="guess_arguments" in habits)
+    if planned.calls:
+        return Decision(planned.reason, calls=planned.calls)
+    if planned.missing:
+        return replies.ask_back(prompt, planned)
+    if conversation.now.steps:
+        return None
+    decision = replies.answer(prompt)
+    return replace(decision, reason=f"{planned.reason} {decision.reason}")
+
+
+def _answer_form(prompt: Prompt) -> Tool | None:
+    """A tool that a framework's reminder says to finish with: a form to fill in, not an action."""
+    for reminder in prompt.conversation.now.reminders:
+        named = re.findall(r"[\w-]+", reminder[:2000]) if "call" in reminder.lower() else []
+        for tool in prompt.conversation.tools:
+            if tool.name in named and "structured" in f"{reminder} {tool.name}".lower():
+                return tool
+    return None
