@@ -39,6 +39,9 @@ def main(argv: Sequence[str] | None = None) -> None:
         parser.error(str(error))
     except OSError as error:
         sys.exit(f"mock-llm: {error.strerror}")
+    # Where Jupyter is installed, importing jsonschema spends a second on a grammar for IRIs, which
+    # the mock never checks. This process is ours alone, so mark that optional package as absent.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     with contextlib.suppress(KeyboardInterrupt), mock:
         print(f"Serving at {mock.base_url} (any key and model name). Ctrl+C stops it.", flush=True)
         while True:
