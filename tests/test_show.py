@@ -54,7 +54,7 @@ def test_html_from_anyone_stays_text(draw):
         {"role": "tool", "tool_call_id": "1", "content": "long " * 200 + NASTY * 3},
     )
     tags, text = parse(view.html)
-    assert tags == {"div", "pre", "details", "summary"}
+    assert tags == {"div", "code", "details", "summary"}
     assert text.count(NASTY) == 8
 
 

@@ -39,15 +39,14 @@ def printable(value: str) -> str:
 
 
 def text(value: str, *, code: bool = False, faint: bool = False) -> str:
-    """Any string as text. It goes in `<pre>`, where MathJax leaves dollar signs alone."""
+    """Any string as text. It goes in `<code>`, where MathJax leaves dollar signs alone."""
     style = (
-        "margin:0;padding:0;border:0;background:transparent;color:inherit;line-height:1.45;"
-        "white-space:pre-wrap;word-break:break-word;"
+        "display:block;padding:0;border:0;background-color:transparent;color:inherit;"
+        "line-height:1.45;white-space:pre-wrap;overflow-wrap:anywhere;"
         + ("" if code else "font-family:system-ui,sans-serif;")
         + ("font-size:12px;opacity:0.75" if faint else "font-size:13px")
     )
-    # A browser drops one newline after <pre>, so give it one to drop.
-    return f'<pre style="{style}">\n{escape(printable(value), quote=False)}</pre>'
+    return f'<div><code style="{style}">{escape(printable(value), quote=False)}</code></div>'
 
 
 def card(label: str, body: str, tint: str, *, indent: bool = False) -> str:

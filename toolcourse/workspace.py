@@ -1,5 +1,6 @@
 """The learner's own copy of the notebooks, and JupyterLab on it."""
 
+import json
 import os
 import signal
 import subprocess
@@ -14,6 +15,9 @@ from toolcourse.course import course_notebooks
 from toolcourse.errors import CourseError
 from toolcourse.kernels import write_kernel_spec
 from toolcourse.notebook_files import read_notebook, solved
+
+# JupyterLab's news goes to the network, and puts a pop-up over the first lesson.
+NO_NEWS = {"disabledExtensions": {"@jupyterlab/apputils-extension:announcements": True}}
 
 
 def init(folder: Path, *, with_answers: bool = False) -> None:
@@ -46,16 +50,18 @@ def lab(folder: Path, jupyter_options: Sequence[str] = ()) -> int:
         *("-m", "jupyterlab"),
         f"--ServerApp.root_dir={folder.resolve()}",
         f"--LabApp.default_url=/lab/tree/{course_notebooks()[0].name}",
-        # Both would go to the network, and put a pop-up over the first lesson.
-        "--LabApp.news_url=None",
-        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
         *(["--allow-root"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []),
         *jupyter_options,
     ]
-    with TemporaryDirectory() as data:
-        write_kernel_spec(Path(data))  # first on the path, it beats any other `python3` kernel
-        path = os.pathsep.join(filter(None, [data, os.environ.get("JUPYTER_PATH")]))
-        with subprocess.Popen(command, env={**os.environ, "JUPYTER_PATH": path}) as server:
+    with TemporaryDirectory() as ours:
+        write_kernel_spec(Path(ours))  # first on the path, it beats any other `python3` kernel
+        Path(ours, "labconfig").mkdir()
+        Path(ours, "labconfig", "page_config.json").write_text(json.dumps(NO_NEWS), "utf-8")
+        paths = {
+            name: os.pathsep.join(filter(None, [ours, os.environ.get(name)]))
+            for name in ("JUPYTER_PATH", "JUPYTER_CONFIG_PATH")
+        }
+        with subprocess.Popen(command, env={**os.environ, **paths}) as server:
             signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is JupyterLab's to answer
             signal.signal(signal.SIGTERM, lambda *_: server.terminate())
             return server.wait()
