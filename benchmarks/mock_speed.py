@@ -32,7 +32,7 @@ PYTHON_TYPES = {"dict": "object", "float": "number"}
 
 
 def learner_requests(folder: Path) -> list[Json]:
-    """One chat request for each learner case."""
+    """One chat request for each learner case. If no file is named so, all of them count."""
 
     def json_types(node: Json) -> Json:
         kind = node.get("type")
@@ -40,7 +40,7 @@ def learner_requests(folder: Path) -> list[Json]:
 
     cases = [
         json.loads(line, object_hook=json_types)
-        for path in sorted(folder.glob("learner_*.json"))
+        for path in sorted(folder.glob("learner_*.json")) or sorted(folder.glob("*.json"))
         for line in path.read_text("utf-8").split("\n")
         if line.strip()
     ]
@@ -200,7 +200,7 @@ def main() -> None:
     if args.runs < 1:
         parser.error("--runs must be 1 or more")
     if not (requests := learner_requests(args.cases)):
-        parser.error(f"{args.cases} has no learner_*.json cases")
+        parser.error(f"{args.cases} has no cases in *.json files")
     commands, columns = [[sys.executable, "-m", "mock_llm.cli"]], ["Measure", "mock_llm"]
     if args.llmock:
         if not shutil.which(args.llmock):
