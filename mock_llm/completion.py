@@ -44,6 +44,8 @@ def complete(request: Json, decision: Decision, prompt_tokens: int) -> Json:
     asked = {key: request[key] for key in request.keys() - {"stream", "stream_options"}}
     seed = _digest([asked, text, functions])
 
+    refused = decision.kind == "refusal"
+
     def message(choice: int) -> Json:
         calls = [
             {"id": f"call_{_digest([seed, choice, i])}", "type": "function", "function": function}
@@ -51,8 +53,8 @@ def complete(request: Json, decision: Decision, prompt_tokens: int) -> Json:
         ]
         return {
             "role": "assistant",
-            "content": None if calls and not text else text,
-            "refusal": None,
+            "content": None if refused or (calls and not text) else text,
+            "refusal": text if refused else None,
             **({"reasoning_content": thought} if thought else {}),
             **({"tool_calls": calls} if calls else {}),
         }
@@ -102,7 +104,7 @@ def chunks(completion: Json, include_usage: bool) -> Iterator[Json]:
 def _deltas(message: Json) -> Iterator[Json]:
     opening = None if message["content"] is None else ""
     yield {"role": "assistant", "content": opening, "refusal": None}
-    for key in ("reasoning_content", "content"):
+    for key in ("reasoning_content", "content", "refusal"):
         for piece in tokens.split(message.get(key) or ""):
             yield {key: piece}
     for index, call in enumerate(message.get("tool_calls", [])):

@@ -8,7 +8,7 @@ from mock_llm import sql
 from mock_llm.conversation import Conversation, Tool
 from mock_llm.decision import Decision
 from mock_llm.reasoner import instructions, listed, replies, structured
-from mock_llm.reasoner.calls import plan
+from mock_llm.reasoner.calls import Plan, plan
 from mock_llm.reasoner.prompt import Prompt, read_prompt
 
 
@@ -44,6 +44,8 @@ def _act(prompt: Prompt, habits: Collection[str]) -> Decision | None:
             return decision
         conversation = replace(conversation, tools=others)
     planned = plan(conversation, guess="guess_arguments" in habits)
+    if planned.missing and not planned.calls:
+        planned = _with_what_was_told(conversation, planned) or planned
     if planned.calls:
         return Decision(planned.reason, calls=planned.calls)
     if planned.missing:
@@ -52,6 +54,21 @@ def _act(prompt: Prompt, habits: Collection[str]) -> Decision | None:
         return None
     decision = replies.answer(prompt)
     return replace(decision, reason=f"{planned.reason} {decision.reason}")
+
+
+def _with_what_was_told(conversation: Conversation, planned: Plan) -> Plan | None:
+    """Before asking for a value, see whether the user has stated it already."""
+    told = [turn.question for turn in conversation.earlier[-10:] if replies.is_statement(turn)]
+    tools = tuple(missing.tool for missing in planned.missing)
+    for statement in reversed(told):
+        now = replace(conversation.now, question=f"{conversation.now.question} {statement}")
+        again = plan(Conversation((now,), tools=tools, parallel=False))
+        values = [str(v) for call in again.calls for v in call.arguments.values()]
+        # A value that is most of the statement is not a fact taken from it.
+        if again.calls and all(2 * len(v) <= len(statement) or v not in statement for v in values):
+            reason = again.reason.replace("from the question", "from what the user has said")
+            return replace(again, reason=reason)
+    return None
 
 
 def _answer_form(prompt: Prompt) -> Tool | None:

@@ -49,6 +49,11 @@ def restyle(decision: Decision, prompt: Prompt) -> Decision:
     if BRIEF.search(system) and "\n" not in text and LEAD_IN.sub("", text) not in (text, ""):
         text, reason = LEAD_IN.sub("", text), f"{reason} The system prompt asks for brevity."
     if EAGER.search(system):
-        text = prompt.say(f"Happy to help! {text} Ask me more!", f"太好了！{text} 欢迎继续问我！")
+        text = text.rstrip(".。") + (
+            "" if text.endswith(tuple("!?！？")) else prompt.say("!", "！")
+        )
+        text = prompt.say(
+            f"Happy to help! {text} Ask me more!", f"很高兴帮到你！{text}欢迎继续问我！"
+        )
         reason += " The system prompt asks for enthusiasm."
     return replace(decision, text=text, reason=reason)

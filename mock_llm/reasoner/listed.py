@@ -10,7 +10,7 @@ from mock_llm.reasoner.calls import plan
 from mock_llm.reasoner.prompt import Prompt
 
 LISTING = re.compile(
-    r"^[ \t]*(?:[-*•]|\d+[.)])?[ \t]*`?([a-z][\w-]{1,63})`?"
+    r"^[ \t]*+(?:[-*•]|\d+[.)])?[ \t]*+`?([a-z][\w-]{1,63})`?"
     r"(?:\([^)\n]*\))?[ \t]*(?:[:：]| - )(.+)$",
     re.MULTILINE | re.ASCII,
 )

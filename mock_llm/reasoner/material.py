@@ -8,6 +8,7 @@ from typing import Any
 
 from mock_llm.reasoner.calls.lexicon import match, meaning, read
 from mock_llm.reasoner.prompt import MOST_CHARACTERS
+from mock_llm.reasoner.words import words
 
 MARKUP = re.compile(r"</?(?:system-\w+|content|context)>")
 SOURCE = re.compile(r"\s*(?:\[\d+\]\s*\(source: ([^)\n]+)\)|\[([^\]\[{\"\n]{1,80})\])\s*")
@@ -123,5 +124,8 @@ def best_passages(question: str, candidates: list[Passage]) -> list[Passage]:
     best = max(shared.values(), default=0)
     chosen = [passage for passage, count in shared.items() if count == best]
     # Records come from a search that already judged them relevant; a sentence must earn it.
-    enough = best >= 1 and (chosen[0].is_record or best > len(asked) / 2)
-    return chosen[:3] if enough else []
+    if best < 1:
+        return []
+    heading = set(words(chosen[0].source))
+    asked_for_heading = bool(heading) and heading <= set(words(question[:MOST_COMPARED]))
+    return chosen[:3] if chosen[0].is_record or asked_for_heading or best > len(asked) / 2 else []

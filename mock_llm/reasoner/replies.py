@@ -2,7 +2,7 @@
 
 import re
 
-from mock_llm.conversation import Step
+from mock_llm.conversation import Step, Turn
 from mock_llm.decision import Decision
 from mock_llm.reasoner.calls import Plan
 from mock_llm.reasoner.material import Passage, best_passages, passages, readable
@@ -60,6 +60,13 @@ def ask_back(prompt: Prompt, planned: Plan) -> Decision:
     return Decision(planned.reason, done + question)
 
 
+def is_statement(turn: Turn) -> bool:
+    """Whether the user only said something about themselves."""
+    said = turn.question[:2000]
+    asks = ASKING.search(said) or REQUEST.search(said) or turn.steps
+    return bool(STATEMENT.search(said)) and not asks
+
+
 def _from_results(prompt: Prompt) -> Decision:
     steps = prompt.conversation.now.steps
     # A failure that a later call put right is no news to the user.
@@ -87,8 +94,9 @@ def _was_malformed(step: Step, worked: set[str], offered: set[str]) -> bool:
 def _report(step: Step, prompt: Prompt, *, several: bool) -> str:
     values = [v for v in step.call.arguments.values() if isinstance(v, str) and 0 < len(v) < 60]
     subject = ", ".join(values)
-    if len(step.result) > LONG_RESULT and not step.failed:
-        best = best_passages(f"{prompt.question} {subject}", passages(step.result))
+    found = [] if step.failed else passages(step.result)
+    if len(step.result) > LONG_RESULT or any(passage.source for passage in found):
+        best = best_passages(f"{prompt.question} {subject}", found)
         if best and not best[0].is_record:
             return _quote(best, prompt)
     said = readable(step.result)[:2000]
@@ -121,7 +129,7 @@ def _small_talk(prompt: Prompt) -> Decision | None:
         rest = rest.lstrip(" ,，!！.。")
         if found and not (words(rest) and (ASKING.search(rest) or REQUEST.search(rest))):
             return Decision("This is small talk.", prompt.say(english, chinese))
-    if STATEMENT.search(question) and not (ASKING.search(question) or REQUEST.search(question)):
+    if is_statement(prompt.conversation.now):
         return Decision(
             "This tells it something, and asks nothing.", prompt.say("Noted.", "好的。")
         )

@@ -157,3 +157,14 @@ def test_a_union_is_a_choice_whether_in_the_prompt_or_the_format(mock_llm, quest
 def test_an_example_or_a_list_of_keys_gives_the_shape():
     for system in ('Reply in JSON like {"city": "x"}', "Reply in JSON with the keys city."):
         assert json.loads(reply("I live in Porto", system).text) == {"city": "Porto"}
+
+
+def test_a_value_stated_earlier_is_not_asked_for_again():
+    asked = reply("What is the tide?", earlier=(Turn("I live in Dover."),), tools=(TIDE,))
+    assert asked.calls == (Call("get_tide", {"city": "Dover"}),)
+    assert not reply("What is the tide?", earlier=(Turn("I am tired."),), tools=(TIDE,)).calls
+
+
+def test_a_passage_counts_when_its_heading_is_what_was_asked_about():
+    notes = "[Parking] Leave cars behind the hall.\n\nQuestion: What is the club's parking policy?"
+    assert reply(notes).text == "Leave cars behind the hall. (Source: Parking)"
