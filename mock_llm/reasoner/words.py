@@ -36,21 +36,21 @@ def is_chinese(text: str) -> bool:
     return han > 0 and han >= len(re.findall(r"\b[a-z]+\b", text, re.ASCII))
 
 
-def tokens(text: str) -> list[Token]:
-    """Every word and mark of the text, in order."""
+def tokens(text: str, guess: bool = True) -> list[Token]:
+    """Every word and mark, in order. With `guess`, unknown Chinese characters may form words."""
     found = []
     for match in PIECE.finditer(text):
         start = match.start()
-        for word, tag in _segment(match[1]) if match[1] else [(match[0], "")]:
+        for word, tag in _segment(match[1], guess) if match[1] else [(match[0], "")]:
             found.append(Token(word, start, tag))
             start += len(word)
     return found
 
 
-def _segment(run: str) -> list[tuple[str, str]]:
+def _segment(run: str, guess: bool) -> list[tuple[str, str]]:
     import rjieba  # loading its dictionary takes a while, and English never needs it
 
-    return list(rjieba.tag(run))
+    return list(rjieba.tag(run, guess))
 
 
 def bare(word: str) -> str:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from mock_llm.reasoner.calls.filling import Picks, fill, used
-from mock_llm.reasoner.calls.lexicon import CUES, SYNONYMS, Word, match, read
+from mock_llm.reasoner.calls.lexicon import CUES, SYNONYMS, VERBS, Word, match, read
 from mock_llm.reasoner.calls.mentions import shaped
 from mock_llm.reasoner.calls.parallel import Span, clauses
 from mock_llm.reasoner.calls.phrases import names, within
@@ -12,6 +12,8 @@ from mock_llm.reasoner.words import stem
 
 THRESHOLD = 0.6
 SHORTLIST = 4
+COMMONPLACE = ("date", "name", "phrase", "text")  # values that would suit almost any tool
+K = [0.6, 0.25, 0.1, 0.3]
 WRITES = frozenset({"ADD", "BUY", "SEND", "SET", "DELETE"})
 TITLED = frozenset({"TITLE", "PAPER", "BOOK", "MOVIE", "MUSIC"})
 
@@ -50,11 +52,16 @@ def _weights(words: list[Word], form: Form) -> dict[Word, float]:
             match(word, form.described) * 0.8,
             match(word, form.detail) * 0.4,
         )
-        if weight and word.action and not (word.senses - WRITES - {stem(word.text)}) & form.topics:
-            weight *= 0.35
+        if not _is_subject(word, form):
+            weight *= 1 if "DELETE" in word.senses else 0.5 if word.senses & WRITES else 0.35
         if weight:
             found.setdefault(stem(word.text), (word, weight))
     return dict(found.values())
+
+
+def _is_subject(word: Word, form: Form) -> bool:
+    """False for a verb that many tools share. "book" is a verb, except to a tool about books."""
+    return not word.action or bool(word.senses & form.topics)
 
 
 def _judge(form: Form, text: str, span: Span, weights: dict[Word, float]) -> Choice:
@@ -76,25 +83,41 @@ def _judge(form: Form, text: str, span: Span, weights: dict[Word, float]) -> Cho
         score += 0.9 if "TITLE" in form.described | form.detail else 0.7
         evidence.append(titles[0].value)
     # Values that fit speak for a tool; subjects that it never mentions speak against it.
-    score += min(1.2, sum(0.4 if pick.score >= 2.5 else 0.2 if pick.score >= 1.5 else 0.1 for pick in picks.values()))
+    dates = [m for m in values if m.kind == "date"]
+    weights = {
+        w: x
+        for w, x in weights.items()
+        if x > 0.5 or not any(m.overlaps(w.start, w.end) for m in dates)
+    }
+    subjects = [word for word in weights if _is_subject(word, form)]
+    telling = [p for p in picks.values() if subjects or p.mentions[0].kind not in COMMONPLACE]
+    score += min(
+        1.2,
+        sum(0.4 if pick.score >= 2.5 else 0.2 if pick.score >= 1.5 else 0.1 for pick in telling),
+    )
     score -= 0.15 * min(2, sum(slot.required and slot not in picks for slot in form.slots))
     strange = [w for w in outside if w.content and not w.action and not match(w, form.everything)]
-    score -= min(0.9, sum(0.3 if stem(w.text) in SYNONYMS else 0.15 for w in strange))
+    score -= min(K[0], sum(K[1] if stem(w.text) in SYNONYMS else K[2] for w in strange))
+    # Values that complete the call and leave nothing unexplained need little other evidence.
+    needed = [slot for slot in form.slots if slot.required]
+    if not strange and all(s in picks for s in needed) and any(p.score >= 3.5 for p in telling):
+        score += 0.4
     subject = [w for w in read(form.title) if w.content and not w.action]
     asked = frozenset[str]().union(*(w.senses | w.hints for w in words))
     score -= (
-        0.4 * sum(not w.senses & asked for w in subject) / max(len(subject), 1) * text.isascii()
+        K[3] * sum(not w.senses & asked for w in subject) / max(len(subject), 1) * text.isascii()
     )
-    score -= _clash(form, outside, text)
+    stated = [m for pick in picks.values() if pick.score >= 2 for m in pick.mentions] + quotes
+    score -= _clash(form, [w for w in words if not any(m.overlaps(w.start, w.end) for m in stated)])
     evidence = evidence or [text[m.start : m.end] for m in values]
     return Choice(form, span, score, tuple(evidence[:3]), picks)
 
 
-def _clash(form: Form, words: list[Word], text: str) -> float:
+def _clash(form: Form, words: list[Word]) -> float:
     """The cost of asking for one action from a tool that performs another."""
     verbs = [word for word in words if word.action and word.content]
     wanted = frozenset[str]().union(*(word.senses for word in verbs))
-    if "DELETE" in wanted and "DELETE" not in form.everything:
+    if "DELETE" in wanted and "DELETE" not in form.everything and len(words) < 25:
         return 3
     if "DELETE" in form.actions and not wanted & form.actions:
         return 1.5
@@ -114,7 +137,9 @@ def is_small_talk(text: str) -> bool:
         return False
     if not content or any(word.low in CUES["asking"] for word in words):
         return not content and not shaped(text)
-    return any(word.low in CUES["remark"] for word in words) and not content[0].action
+    parts = [within(text, *span) for span in clauses(text, 0, len(text))]
+    remarks = [any(w.low in CUES["remark"] for w in p) for p in parts if set(p) & set(content)]
+    return all(remarks) and not content[0].senses & VERBS
 
 
 def choose(forms: list[Form], text: str) -> list[Choice]:
@@ -132,17 +157,19 @@ def choose(forms: list[Form], text: str) -> list[Choice]:
     parts = [ranked([part.form], text, part.span)[0] for part in parts]
     if len(parts) > 1 and any(part.complete for part in parts):
         # A clause that only supplies values for the best tool is not a request of its own.
-        firm = [m for pick in best[0].picks.values() if pick.score >= 2 for m in pick.mentions]
         extra = [p for p in parts if p.form is not best[0].form]
-        if all(_stands_alone(p, text, any(m.overlaps(*p.span) for m in firm)) for p in extra):
+        if all(_stands_alone(p, best[0], text) for p in extra):
             return parts
     return best or _last_resort(forms, text)
 
 
-def _stands_alone(part: Choice, text: str, shared: bool) -> bool:
-    words = within(text, *part.span)
-    named = any(match(w, part.form.named | part.form.described) and not w.action for w in words)
-    return named and (part.complete and part.score > 1.2 if shared else part.score >= THRESHOLD)
+def _stands_alone(part: Choice, best: Choice, text: str) -> bool:
+    mine, theirs = (choice.form.named | choice.form.described for choice in (part, best))
+    named = any(match(word, mine) > match(word, theirs) for word in within(text, *part.span))
+    firm = [m for pick in best.picks.values() if pick.score >= 2 for m in pick.mentions]
+    shared = any(mention.overlaps(*part.span) for mention in firm)
+    bar = max(1.2 if shared else THRESHOLD, best.score - 3)
+    return named and part.score >= bar and (part.complete or not shared)
 
 
 def _last_resort(forms: list[Form], text: str) -> list[Choice]:

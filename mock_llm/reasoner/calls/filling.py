@@ -1,7 +1,9 @@
 """Fill in one tool's parameters from a question: score every pair, then assign one to one."""
 
+import json
 import re
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import pairwise
@@ -51,7 +53,8 @@ def assign(form: Form, text: str, start: int, end: int, slots: Collection[Slot])
     pairs = [p for p in candidates(form, text) if start <= p.mentions[0].start < end]
     for pick in pairs:
         if pick.slot in slots and pick.slot not in picks and is_free(pick, picks):
-            run = listed(pick, pairs, picks, text) if pick.slot.many else []
+            single = pick.slot.many and pick.mentions[0].kind != "list"
+            run = listed(pick, pairs, picks, text) if single else []
             mentions = tuple(item.mentions[0] for item in run)
             whole = replace(pick, value=[item.value for item in run], mentions=mentions)
             picks[pick.slot] = whole if run else pick
@@ -121,6 +124,7 @@ def pairs_of(form: Form, text: str) -> tuple[Pick, ...]:
         if slot.kind == "boolean":
             scored = [(m, 2.5) for m in phrases.switches(text, slot, form)]
         found += [Pick(slot, m.value, score, (m,)) for m, score in scored]
+        found += _literals(text, slot, form) if slot.many else ()
         for mention in mentions if slot.numeric or "enum" not in slot.schema else ():
             score = suitability(text, mention, slot, form)
             if score is not None and score > -1:
@@ -128,6 +132,15 @@ def pairs_of(form: Form, text: str) -> tuple[Pick, ...]:
                 if _allowed(value, slot):
                     found.append(Pick(slot, value, score, (mention,)))
     return tuple(sorted(found, key=lambda pick: -pick.score - 0.5 * pick.slot.required))
+
+
+def _literals(text: str, slot: Slot, form: Form) -> Iterator[Pick]:
+    """Lists that the question writes out in brackets."""
+    for mention in (m for m in shaped(text) if m.kind == "list"):
+        with suppress(ValueError):
+            items = json.loads(mention.value.replace("'", '"'))
+            if all(valid(item, slot.schema) for item in items):
+                yield Pick(slot, items, 4 + context(text, mention, slot, form), (mention,))
 
 
 def candidates(form: Form, text: str) -> list[Pick]:
@@ -160,8 +173,9 @@ def _mentions(form: Form, text: str, options: list[Mention]) -> list[Mention]:
             and word.low != "块"
         ):
             found += _coded(text, word.start, word.end, found)
-        elif "unit" in kinds and stem(word.text) in UNITS:
-            found.append(Mention("unit", word.start, word.end, word.text))
+        elif "unit" in kinds and stem(word.text) in UNITS and text[word.start - 1] != "/":
+            name = word.text + "".join(re.findall(r"^/\w+", text[word.end : word.end + 8]))
+            found.append(Mention("unit", word.start, word.start + len(name), name))
     latin = [name for name in names if name.value.isascii()]
     taken = [m for m in found if m not in names] + latin + options
     found += phrases.phrases(text, form, taken)
@@ -191,7 +205,8 @@ def _joined(text: str, mentions: list[Mention], form: Form) -> Iterator[Mention]
         moment = {a.kind, b.kind} == {"date", "time"} and gap.strip() in ("", "at", "on")
         if moment and not ("date" in kinds and "time" in kinds):
             yield Mention("moment", a.start, b.end, both)
-        listing = LIST_GAP.match(text, b.end) and re.match(r",? (?:and|or) |, ", text[b.end :])
+        listing = re.match(r"(?:,? (?:and|or)|,) [A-Z]", text[b.end :])
+        listing = listing and not re.match(r",? (?:and|or) [A-Z][\w ]{1,20}, [A-Z]", text[b.end :])
         if a.kind == b.kind == "name" and gap == ", " and not regions:
             if not listing or re.fullmatch("[A-Z]{2}", b.value):
                 yield Mention("region", a.start, b.end, both)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from mock_llm.reasoner.calls.lexicon import CUES, Word, match
+from mock_llm.reasoner.calls.lexicon import CUES, Senses, Word, match, read, senses_of
 from mock_llm.reasoner.calls.mentions import Mention
 from mock_llm.reasoner.calls.phrases import is_own, within
 from mock_llm.reasoner.calls.slots import Form, Slot
@@ -29,7 +29,7 @@ def free_text(
     best: tuple[Mention, float] | None = None
     for announcer, run in _stretches(within(text, start, end), form, taken):
         concepts = _announced(announcer, form) if announcer else set()
-        mine = bool(concepts & (slot.named | {slot.kind.upper()}))
+        mine = bool(concepts & (_label(slot) | {slot.kind.upper()}))
         mine = mine or bool(announcer and announcer.text in ":：" and slot.required)
         run = _trim(run, form, slot, verbatim=mine and not concepts & {"QUERY"})
         size = sum(word.content and not is_own(word, form) for word in run)
@@ -46,8 +46,13 @@ def _announced(word: Word, form: Form) -> set[str]:
         if word.low in announcers:
             return concepts
     texts = [slot for slot in form.slots if slot.kind in ("text", "prompt")]
-    named = [slot for slot in texts if match(word, slot.named) == 1]
-    return set(named[0].named) if named and not match(word, form.named) else set()
+    named = [slot for slot in texts if word.content and word.senses & _label(slot)]
+    return set(_label(named[0])) if named and not match(word, form.named) else set()
+
+
+def _label(slot: Slot) -> Senses:
+    """What a slot is called, in its name or at the start of its description."""
+    return slot.named | senses_of(w for w in read(slot.description)[:1] if w.content and w.tag)
 
 
 def _stretches(
@@ -78,7 +83,9 @@ def _trim(run: list[Word], form: Form, slot: Slot, verbatim: bool) -> list[Word]
     def padding(word: Word) -> bool:
         asks = bool(word.senses & {"GET", "ADD", "SET"} or word.low == "list")
         named = word.text.istitle() and word.start > 0 and word.low != "i" and word is not run[0]
-        return not (named or word.text[0].isdigit()) and (not word.content or is_own(word, form) or asks)
+        return not (named or word.text[0].isdigit()) and (
+            not word.content or is_own(word, form) or asks
+        )
 
     if verbatim:
         while run and (run[-1].mark or run[-1].low in CUES["dangling"]):
@@ -90,7 +97,7 @@ def _trim(run: list[Word], form: Form, slot: Slot, verbatim: bool) -> list[Word]
     first, last = inner[0], inner[-1]
     # The text may open with a verb of its own, or with 给 as in 给妈妈打电话.
     lead = run[first - 1] if first else None
-    if lead and slot.kind == "text" and first > 1 and (lead.action or lead.low in "给去"):
+    if lead and slot.kind == "text" and lead.start > 2 and (lead.action or lead.low in "给去"):
         first -= not is_own(lead, form)
     return run[first : last + 1]
 

@@ -2,7 +2,7 @@
 
 import tomllib
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -60,10 +60,15 @@ SYNONYMS = _index(
 )
 EXAMPLES = _index(
     [(concept.upper(), entries) for concept, entries in VOCABULARY["examples"].items()]
+    + [("UNIT", key) for key in UNITS if len(key) > 1 and UNITS[key].measures != "DURATION"]
     + [(kind, f"{names} {code if kind == 'MONEY' else ''}") for kind, code, names in CODES]
 )
 FILLER = STOP_WORDS | frozenset(VOCABULARY["filler"].split())
 CUES = {name: frozenset(entries.split()) for name, entries in VOCABULARY["cues"].items()}
+VERBS = ACTIONS | {"ON", "OFF", "PLAY"}
+# Concepts that can be said with function words alone: "how much", 多少钱, 怎么做.
+PHRASAL = frozenset({"PRICE", "RECIPE", "TRANSLATE", "ROUTE", "DAILY", "TRACK"})
+SURNAMES = frozenset(VOCABULARY["surnames"])
 KNOWN = FILLER | SYNONYMS.keys() | EXAMPLES.keys()
 
 
@@ -98,7 +103,7 @@ class Word:
 @lru_cache(maxsize=4096)
 def read(text: str) -> tuple[Word, ...]:
     """Look up every word of a text."""
-    found = [part for token in tokens(text) for part in _unglue(token)]
+    found = _reglue([part for token in tokens(text) for part in _unglue(token)])
     stems = ["", *(stem(token.text) for token in found), ""]
     result = []
     for i, (word, start, tag) in enumerate(found):
@@ -106,6 +111,8 @@ def read(text: str) -> tuple[Word, ...]:
         keys = [key] + [a + b for a, b in ((before, key), (key, after)) if a and b]
         senses = {key}.union(*(SYNONYMS.get(k, ()) for k in keys))
         hints = set[str]().union(*(EXAMPLES.get(k, ()) for k in keys))
+        if key in CUES["telling"] and after not in STOP_WORDS:
+            senses |= {"MESSAGE", "SEND"}  # "tell Ann", unlike "tell me", sends a message
         if tag:  # a Chinese compound suggests its parts, and the last character is its head
             parts = [word[j : j + 2] for j in range(len(word) - 1)]
             parts += [] if tag in PROPER_TAGS or word in KNOWN else [word[-1]]
@@ -115,20 +122,53 @@ def read(text: str) -> tuple[Word, ...]:
     return tuple(result)
 
 
-def _unglue(token: Token) -> Iterator[Token]:
-    """Split a Chinese word that is only known words run together, as in 查下 or 开灯."""
+def _unglue(token: Token) -> list[Token]:
+    """Split a Chinese "word" that is really known words run together, as 查下 and 开灯 are."""
     text, start, tag = token
-    if tag and text not in KNOWN and (len(text) > 2 or tag not in PROPER_TAGS):
+    if not tag or text in KNOWN or len(text) > 5:
+        return [token]
+    parts = tokens(text, guess=False)
+    if parts[1:] and any(part.text in KNOWN for part in parts):
+        return [Token(word, start + offset, kind) for word, offset, kind in parts]
+    verbal = any(VERBS.intersection(SYNONYMS.get(c, ())) or c in "首个太" for c in text)
+    if tag != "ns" and (len(text) > 2 or verbal or not tag.startswith("n")):
         for cut in range(len(text) - 1, 0, -1):
-            head, tail = text[:cut], text[cut:]
-            noun = tag.startswith("n") and len(text) == 2 and not SYNONYMS.get(head, set()) & VERBS
-            if head in KNOWN and tail in KNOWN and not noun:
-                yield from (Token(head, start, tag), Token(tail, start + cut, tag))
-                return
-    yield token
+            head, tail = Token(text[:cut], start, tag), Token(text[cut:], start + cut, tag)
+            if head.text in KNOWN and (
+                tag == "l"
+                and tail.text[1:]
+                or head.text in "太真"
+                and tail.text in KNOWN | CUES["remark"]
+            ):  # a set phrase: verb and object
+                return [head, tail._replace(tag="n" if tag == "l" else "a")]
+            if head.text in KNOWN and all(part.text in KNOWN for part in _unglue(tail)):
+                return [head, *_unglue(tail)]
+    return [token]
 
 
-VERBS = ACTIONS | {"ON", "OFF", "PLAY"}
+def _reglue(found: list[Token]) -> list[Token]:
+    """Join what the segmenter left in pieces: a known word, or a person's name."""
+    joined: list[Token] = []
+    for token in found:
+        last = joined[-1] if joined and joined[-1].tag and token.tag else Token("", 0)
+        both = last.text + token.text
+        if last.text and (both in SYNONYMS or both in EXAMPLES):
+            joined[-1] = Token(both, last.start, "n")
+        elif last.text and len(both) < 4 and _continues_name(joined, token):
+            joined[-1] = Token(both, last.start, "nr")
+        else:
+            joined.append(token)
+    return joined
+
+
+def _continues_name(before: list[Token], token: Token) -> bool:
+    last, counted = before[-1], before[1:] and before[-2].tag == "m"
+    if last.text in ("小", "老", "阿"):
+        return token.text in SURNAMES
+    surname = last.text[0] in SURNAMES and (last.tag == "nr" or not last.text[1:])
+    plain = token.text not in FILLER - {"一"} and not (token.text[1:] and token.text in SYNONYMS)
+    verb = token.tag == "v" and (token.text in KNOWN or len(last.text + token.text) > 2)
+    return surname and plain and not verb and not (counted and last.text == "张")
 
 
 @lru_cache(maxsize=4096)
@@ -152,7 +192,3 @@ def match(word: Word, senses: Senses) -> float:
     if not word.senses.isdisjoint(senses):
         return 1.0 if word.content or word.senses & senses - {stem(word.text)} & PHRASAL else 0.0
     return 0.7 if word.content and not word.hints.isdisjoint(senses) else 0.0
-
-
-# Concepts that can be said with function words alone: "how much", 多少钱, 怎么做.
-PHRASAL = frozenset({"PRICE", "RECIPE", "TRANSLATE", "ROUTE", "DAILY", "TRACK"})

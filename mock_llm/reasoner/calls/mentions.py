@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
 
@@ -14,7 +14,7 @@ DIGITS = dict(zip("零一二三四五六七八九两", [*range(10), 2], strict=T
 NAMED = {name: i for i, name in enumerate(NUMERALS["small"])}
 NAMED |= {name: 20 + 10 * i for i, name in enumerate(NUMERALS["tens"])}
 SCALES = {"十": 10, "百": 100, "千": 1000, "万": 10**4, "亿": 10**8, "dozen": 12, "hundred": 100}
-SCALES |= {"thousand": 1000, "k": 1000, "million": 10**6, "billion": 10**9}
+SCALES |= {"thousand": 1000, "k": 1000, "M": 10**6, "million": 10**6, "billion": 10**9}
 
 ZH = "[零一二三四五六七八九两十百千万]{1,12}"
 N = rf"(?:\d{{1,4}}|{ZH})"
@@ -31,6 +31,7 @@ OPERATOR = "|".join([r"\*\*|[-+*/%]", *map(re.escape, OPERATORS)])
 
 # Earlier shapes win where two overlap.
 SHAPES = {
+    "list": r"\[(?:[^\[\]]|\[[^\[\]]{0,200}\]){1,300}\]",
     "quote": r"""["“「《`]([^"“”」》`]{1,300})["”」》`]|(?<!\w)['‘](.{1,300}?)['’](?!\w)""",
     "url": r"(?:https?://|www\.)[\w./?=&%#:~+-]*[\w/]",
     "email": r"\b[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+",
@@ -44,16 +45,17 @@ SHAPES = {
     "time": rf"""\b\d\d?(?::\d\d)?\ ?(?:[ap]m\b|[ap]\.m\.|o'clock)|(?:{PERIOD})?\b\d\d?:\d\d\b
         |\b(?:noon|midnight)\b|(?:{PERIOD}|(?!一点)){{1}}{N}点钟?(?:半|一刻|整|{N}分?)?
         |(?<=\bat\ )\d\d?(?=\ (?:to|in\ the|on\ |every)|[,?!]|\.?$)""",
+    "street": r"\b\d{1,5}(?:\ [a-z]+){1,2}\ (?:street|st|road|rd|avenue|ave|lane|boulevard)\b",
     "phone": r"(?<![\w.-])(?:\+?\d{1,4}(?:-\d{3,4}){1,3}(?<=\d{4})|1\d{10}|\+\d[\d ]{6,16}\d)\b",
     "expression": rf"(?<![\w.]){OPERAND}(?:(?:{OPERATOR}){OPERAND}){{1,30}}",
-    "code": r"\b(?:[a-z]+[-_]?\d|\d+(?-i:[A-Z]{2,})\d|[a-z]+_[a-z])[\w-]*|\b\d{4}\.\d{4,5}(?:v\d)?\b",
+    "code": r"\b(?:[a-z]+[-_]?\d|\d+/?(?-i:[A-Z]{2,})\d|\d{3,}(?-i:[A-Z]{3})|[a-z]+_[a-z])[\w-]*|\b\d{4}\.\d{4,5}(?:v\d)?\b",
 }
 PATTERNS = {kind: re.compile(shape, re.I | re.X | re.A) for kind, shape in SHAPES.items()}
 PATTERNS["expression"] = re.compile(SHAPES["expression"], re.A)
 NUMBER = re.compile(
-    rf"""(?P<digits>(?:(?<![\w)])-)?(?<![\d.])(?:\d{{1,3}}(?:,\d{{3}}){{1,5}}(?!\d)|\d{{1,24}})
+    rf"""(?P<digits>(?:(?<![\w)])-)?(?<![\d.^])(?:\d{{1,3}}(?:,\d{{3}}){{1,5}}(?!\d)|\d{{1,24}})
         (?:\.\d{{1,20}})?(?:e[-+]?\d\d?)?|(?<![\w.])\.\d{{1,20}})
-        (?:st\b|nd\b|rd\b|th\b|\ ?(?P<scale>[万亿]|千(?![米克])|(?:(?-i:k)|thousand|[mb]illion)\b))?
+        (?:st\b|nd\b|rd\b|th\b|\ ?(?P<scale>[万亿]|千(?![米克])|(?:(?-i:k|M)|thousand|[mb]illion)\b))?
     |(?P<words>\b(?:{EN})\b(?:[ -](?:{EN})\b){{0,6}}|{ZH}(?<!千(?=[米克])))
     |(?P<half>\bhalf\ an?\b|半)|\ban?(?=\ (?:hour|minute|week)\b)""",
     re.I | re.X | re.A,
@@ -97,7 +99,7 @@ def shaped(text: str) -> tuple[Mention, ...]:
                 value = hit[hit.lastindex or 0].strip()
                 found.append(Mention(kind, hit.start(), hit.start() + len(hit[0].rstrip()), value))
     solid = [m for m in found if m.kind != "expression"]
-    for number in _numbers(text):
+    for number in _compounds(text, _numbers(text)):
         if not any(other.overlaps(number.start, number.end) for other in solid):
             found.append(number)
         elif text[number.start].isdigit():
@@ -135,6 +137,23 @@ def _numbers(text: str) -> Iterator[Mention]:
             unit = UNITS["%"]
         if hit[0].lower() != "one" or unit or (end in range(len(text) - 1) and text[end] == " "):
             yield Mention("number", start, end, tidy(value), unit)
+
+
+def _compounds(text: str, numbers: Iterator[Mention]) -> list[Mention]:
+    """Join the parts of one quantity: "5 ft 10 inches", "an hour and a half", 1米75."""
+    found: list[Mention] = []
+    for number in numbers:
+        last = found[-1] if found else number
+        if last.unit and text[last.end : number.start] in ("", " ") and last is not number:
+            small = number.unit or (UNITS["cm"] if last.unit == UNITS["m"] else last.unit)
+            if small.measures == last.unit.measures and small.size < last.unit.size:
+                part = number.value * (10 if not number.unit and number.value < 10 else 1)
+                value = found.pop().value + part * small.size / last.unit.size
+                number = Mention("number", last.start, number.end, value, last.unit)
+        if text.startswith(" and a half", number.end):
+            number = replace(number, end=number.end + 11, value=number.value + 0.5)
+        found.append(number)
+    return found
 
 
 def _unit(name: str) -> Unit | None:

@@ -3,8 +3,8 @@
 import re
 from typing import Any
 
-from mock_llm.reasoner.calls.lexicon import CUES, UNITS, Word, match, read
-from mock_llm.reasoner.calls.mentions import Mention, arithmetic, clock, iso_date, tidy
+from mock_llm.reasoner.calls.lexicon import CUES, PROPER_TAGS, UNITS, Word, match, read
+from mock_llm.reasoner.calls.mentions import Mention, arithmetic, clock, iso_date, shaped, tidy
 from mock_llm.reasoner.calls.phrases import is_own, within
 from mock_llm.reasoner.calls.slots import FREE_TEXT, Form, Slot
 
@@ -19,15 +19,27 @@ SUITS: dict[str, dict[str, float]] = {
     "file": {"file": 4, "quote": 2.5, "name": 1, "code": 1, "phrase": 0},
     "expression": {"expression": 4, "quote": 2},
     "sql": {"quote": 2},
-    "date": {"date": 3.5, "moment": 1.5, "quote": 0, "number": -1.5},
+    "date": {"date": 3.5, "moment": 1.5, "quote": 0, "number": -1.5, "expression": 0, "phone": 0.5},
     "time": {"time": 3.5, "moment": 3.8, "date": 2, "number": -1},
     "money": {"code": 0, "quote": 1, "name": 0, "coded": 3},
     "language": {"quote": 0, "name": 1, "phrase": -0.5, "coded": 3},
-    "unit": {"unit": 2, "quote": 0, "coded": 1, "phrase": -1},
-    "place": NAMES | {"region": 2.0, "quote": 1.4},
+    "unit": {"unit": 2, "quote": 0, "coded": 1, "phrase": -0.5},
+    "place": NAMES | {"region": 2.2, "street": 3, "quote": 1.4},
     "person": NAMES | {"email": 3, "phone": 1.5, "code": 1},
-    "": NAMES | {"code": 1.4, "file": 1, "url": 1, "email": 1, "date": 0, "expression": 0.5},
+    "": NAMES
+    | {
+        "code": 1.4,
+        "file": 1,
+        "url": 1,
+        "email": 1,
+        "date": 0,
+        "expression": 0.5,
+        "number": -1,
+        "unit": 0,
+        "phone": 0.5,
+    },
 }
+NAMED = {"NAME", "COMPANY", "TEAM", "MOVIE", "BOOK", "brand", "manufacturer", "leagu"}
 # What a quantity of each kind is usually called.
 MEASURED = {
     "MONEY": {"AMOUNT", "PRICE", "MONEY", "BUDGET", "PRINCIPAL", "INCOME", "BILL", "EXPENSE"},
@@ -41,7 +53,11 @@ def suitability(text: str, mention: Mention, slot: Slot, form: Form) -> float | 
     """The pair's score, or None if the mention cannot be a value for the slot."""
     words = within(text, mention.start, mention.end)
     if slot.kind in FREE_TEXT:
-        titled = words[2:] if slot.kind == "query" else words[1:] and "TITLE" in slot.named | slot.described
+        titled = (
+            words[2:]
+            if slot.kind == "query"
+            else words[1:] and "TITLE" in slot.named | slot.described
+        )
         base = 2.5 if mention.kind == "quote" else 1 if mention.kind == "name" and titled else None
     elif slot.numeric and mention.kind not in ("number", "inner"):
         base = None
@@ -63,16 +79,22 @@ def context(text: str, mention: Mention, slot: Slot, form: Form) -> float:
     for side, weight, reach in ((before, 1.0, 5), (after, 0.9, 2)):
         total = 0.0
         for distance, word in enumerate(side[:reach]):
-            if word.text[0].isdigit() or word.low in CUES["sequence"]:
+            if word.text[0].isdigit() or word.low in CUES["sequence"] or word.low == "with":
                 break
             total += weight * _belonging(word, slot, form) / (1 + 0.35 * distance)
         best = max(best, total)
+    if before[1:] and before[0].low in CUES["equals"] and _belonging(before[1], slot, form):
+        best += 1.0
     cue = next((w.low for w in before[:2] if w.low not in ("the", "a")), "")
     follows = after[0] if after else None
     if slot.role:
         other = "origin" if slot.role == "destination" else "destination"
         best += (cue in CUES[slot.role] or bool(before and match(before[0], slot.named))) * 1.2
         best -= (cue in CUES[other]) * 1.2
+        # The unit beside the amount is the one to convert from; "how many" names the other.
+        amount = any(m.unit and m.overlaps(mention.start, mention.end) for m in shaped(text))
+        amount = amount or (bool(before) and before[0].text[0].isdigit())
+        best += 2.5 * (amount and slot.role == "origin" and slot.kind != "place")
         best += bool(
             follows and follows.senses & {slot.role.upper()} and follows.text[1:] and follows.tag
         )
@@ -84,7 +106,8 @@ def context(text: str, mention: Mention, slot: Slot, form: Form) -> float:
 def neighbours(text: str, mention: Mention) -> tuple[list[Word], list[Word]]:
     """The words before a mention, nearest first, and the words after it."""
     before = within(text, mention.start - 60, mention.start)[::-1]
-    return before, within(text, mention.end, mention.end + 40)
+    after = within(text, mention.end, mention.end + 40)
+    return [w for w in before if w.end <= mention.start], [w for w in after if w.end > mention.end]
 
 
 def _belonging(word: Word, slot: Slot, form: Form) -> float:
@@ -93,6 +116,8 @@ def _belonging(word: Word, slot: Slot, form: Form) -> float:
         return 2.5
     if (word.action or not word.content) and not (slot.named & word.senses and not slot.role):
         return 0
+    if len(word.low) > 3 and slot.name.startswith(word.low) and not word.senses & slot.named:
+        return 2  # "user" for username
     if word.senses & slot.named:
         return 2.2 / sum(bool(word.senses & other.named) for other in form.slots)
     sharers = sum(bool(match(word, other.named | other.described)) for other in form.slots)
@@ -106,8 +131,10 @@ def _quantity(text: str, mention: Mention, slot: Slot, form: Form) -> float:
     year = mention.value in range(1400, 2101) and text[mention.start : mention.start + 4].isdigit()
     if year and "=year" in slot.named and not str(slot.path[-1]).endswith("s"):
         return 4.5 if mention.kind == "inner" else 2.5
-    if unit and slot.unit:
-        return 3 if unit == slot.unit else 2 if unit.measures == slot.unit.measures else -3
+    if unit and slot.unit and unit.measures == slot.unit.measures:
+        return 3 if unit == slot.unit else 2
+    if unit and slot.unit and not re.search(r"\bper\b|/", slot.description):
+        return -3
     if unit:
         usual = MEASURED.get(unit.measures, {unit.measures})
         if usual & slot.named or unit.measures in slot.named:
@@ -121,31 +148,59 @@ def _quantity(text: str, mention: Mention, slot: Slot, form: Form) -> float:
         return 2
     if slot.named & {"COUNT", "LIMIT"} or "COUNT" in slot.described:
         things = counted or any(w.content and is_own(w, form) for w in after[:3])
+        things = things or (
+            "COUNT" in slot.named and any(w.content for w in after[:1] + after[2:3])
+        )
+        vague = text[mention.start] == "一" and not (counted and slot.required)
+        if vague:
+            return -1.5
         if things or (before and before[0].low in ("top", "first", "last", "前")):
             return 1.2 - 2 * year
-    if slot.kind == "id" and before and before[0].low in ("#", "第"):
+    if not slot.numeric and re.fullmatch(r"\d{4,}", text[mention.start : mention.end]):
+        return 1.5
+    if slot.kind == "id" and text[: mention.start].endswith(("#", "第")):
         return 2
-    vague = text[mention.start : mention.end].lower() in ("one", "一个", "一句", "一条", "一首")
-    return -1.5 if vague else -0.6 if year else 0
+    # "two numbers" and 一份报告 count what follows; they are rarely a value themselves.
+    article = text[mention.start] == "一" and counted
+    spelled = text[mention.start].isalpha() and not counter[0].tag if counter else False
+    vague = article or (spelled and (mention.value == 1 or any(is_own(w, form) for w in after[:2])))
+    return -2.5 if vague and "PERSON" not in about else -0.6 if year else 0
 
 
 def _wording(text: str, words: list[Word], mention: Mention, slot: Slot) -> float:
     before, _ = neighbours(text, mention)
     kinds = slot.named | {slot.kind.upper()}
-    if any(word.hints & kinds for word in words) and mention.kind != "coded":
-        return 2.0
     tags = {word.tag[:2] for word in words}
-    score = 0.0
+    proper = mention.kind != "phrase" or bool(tags & set(PROPER_TAGS))
+    example = any(word.hints & kinds for word in words) and mention.kind != "coded"
+    if example and not (proper and tags != {""}):
+        return 2.0
+    score = 1.0 * (proper and mention.kind == "phrase") + example
+    counted = any(m.kind == "number" and 0 <= mention.start - m.end < 2 for m in shaped(text))
+    score += 1.0 * (counted and not slot.kind and mention.kind == "phrase")
+    if slot.options and all(str(value).isupper() for value, _ in slot.options):
+        score += 1 if mention.value.isupper() else -1.2 * (not proper)  # its examples are codes
+    if tags == {""}:  # English: capitals tell a name from a common noun
+        wants_name = slot.kind in ("place", "person") or bool(slot.named & NAMED)
+        wants_noun = bool(slot.named & {"TYPE", "ingredient", "INGREDIENT"})
+        score += 0.4 * (proper and wants_name) - 0.8 * (proper and wants_noun)
+        score -= 0.6 * (wants_name and not proper and not text[1:].islower())
+        score -= 0.5 * (proper and not slot.kind and bool(before) and before[0].low == "in")
+    if re.match(r"[是为:：](?![多什啥哪谁几])", text[mention.end : mention.end + 2]) and not proper:
+        score -= 1.5  # a label, whose value follows
     if slot.kind == "place":
         if indirect(text, mention):
             return -9
-        score += 1.2 * ("ns" in tags)
+        whole = "CITY" not in slot.named | slot.described and all(t[:1] == "n" for t in tags)
+        score += 1.2 * (tags == {"ns"} or ("ns" in tags and whole))
     elif slot.kind == "person" or "NAME" in slot.named:
+        score += 0.3 * (proper and len(words) == 2 and tags == {""})
         score += 0.8 * ("nr" in tags) - 0.5 * (tags == {"ns"})
     if mention.kind == "phrase":
         # A lone verb or adjective, or an English sentence's first word, is rarely a value.
         score -= 1.0 * all(tag[:1] in ("v", "a", "m", "t") for tag in tags)
         score -= 0.5 * (len(mention.value) == 1)
+        score -= 0.6 * (len(words) == 1 and words[0].low.endswith(("ing", "est", "ble", "ous")))
         score -= 0.7 * (not before and tags == {""} and mention.value.islower())
         score -= 0.7 * bool(before and before[0].low in ("i", "you", "we", "to") and not slot.role)
         score += 0.3 * (len(words) > 1) + 0.7 * bool(mention.value.istitle())
@@ -165,11 +220,10 @@ def convert(text: str, mention: Mention, slot: Slot) -> Any:
     value, hints = mention.value, f"{slot.description} {slot.schema.get('format', '')}".lower()
     if mention.kind in ("number", "inner"):
         if not slot.numeric:
-            return (
-                str(value) if slot.kind != "id" else text[mention.start : mention.end].strip("号")
-            )
+            return text[mention.start : mention.end].strip("号")
         if mention.unit and slot.unit and mention.unit.measures == slot.unit.measures:
             value = value * mention.unit.size / slot.unit.size
+            value = round(value) if slot.schema["type"] == "integer" and value > 20 else value
         if mention.unit == UNITS["%"] and slot.schema["type"] == "number":
             whole = slot.unit == UNITS["%"] or slot.schema.get("maximum", 0) > 1 or "100" in hints
             value = value / 100 if "decimal" in hints or not whole else value

@@ -38,12 +38,14 @@ def clauses(text: str, start: int, end: int) -> list[Span]:
 def fillings(form: Form, text: str, start: int, end: int) -> list[Picks]:
     """One filling for each call. The reading that explains the most values wins."""
     whole = fill(form, text, start, end)
+    if any(0 in slot.path for slot in form.slots):
+        return [whole]  # a tool that takes a list of records needs only one call
     readings = [
         [whole],
         _by_list(form, text, whole, start, end),
         _by_clause(form, text, start, end),
     ]
-    return max(readings, key=lambda calls: len({m for picks in calls for m in used(picks)}))
+    return max(readings, key=lambda calls: len({m.start for picks in calls for m in used(picks)}))
 
 
 def _by_list(form: Form, text: str, whole: Picks, start: int, end: int) -> list[Picks]:
@@ -54,10 +56,15 @@ def _by_list(form: Form, text: str, whole: Picks, start: int, end: int) -> list[
         if pick.mentions[0].kind == "text":
             run = _items(pick, text)
         else:
-            alike = [p for p in pairs if _alike(p, pick)]
+            alike = [p for p in pairs if _alike(p, pick) and pick.score > 0.5]
             run = [pick] if slot.many else listed(pick, alike, whole, text)
         between = text[run[0].mentions[0].end : run[-1].mentions[0].start]
-        lists.append([pick] if len(run) == 2 and between.strip() in (",", "，") else run)
+        closed = (
+            pick.mentions[0].kind == "text"
+            or re.search(r"\b(?:and|or)\b|[&、和与跟及或]", between)
+            or len(run) > 2
+        )
+        lists.append(run if closed else [pick])
     longest = max(map(len, lists), default=1)
     if all(len(run) in (1, longest) for run in lists):
         rows = [[run[i % len(run)] for run in lists] for i in range(longest)]
@@ -74,7 +81,10 @@ def _items(pick: Pick, text: str) -> list[Pick]:
     counted = any(m.value == len(parts) and m.end <= mention.start for m in shaped(text))
     if pick.slot.many or not (counted or "、" in mention.value or re.search("分别|each", text)):
         return [pick]
-    spans = [replace(mention, start=mention.start + part.start()) for part in parts]
+    spans = [
+        replace(mention, start=mention.start + part.start(), end=mention.start + part.end())
+        for part in parts
+    ]
     items = zip(parts, spans, strict=True)
     return [replace(pick, value=p[0].strip(), mentions=(m,)) for p, m in items] or [pick]
 
@@ -113,12 +123,23 @@ def _repeats(form: Form, text: str, start: int, middle: int, end: int) -> bool:
     for pick in candidates(form, text):
         old, mention = before.get(pick.slot), pick.mentions[0]
         if old and middle <= mention.start < end and _alike(pick, old) and old.value != pick.value:
-            firm = mention.kind not in ("phrase", "switch", "example") or pick.score > 2
-            firm = firm and (pick.score >= old.score - 1.5 or len(mine) > 1)
             spare = is_free(pick, together) or is_free(old, together)
-            if firm and spare and mention.unit == old.mentions[0].unit and not pick.slot.many:
-                return True
+            if (
+                spare
+                and _firm(pick)
+                and _firm(old)
+                and mention.unit in (None, old.mentions[0].unit)
+            ):
+                again = len(mine.keys() & before.keys())
+                if not pick.slot.many and (abs(pick.score - old.score) <= 1.3 or again > 1):
+                    return True
     return False
+
+
+def _firm(pick: Pick) -> bool:
+    """Whether a value is sure enough to justify a call of its own."""
+    kind = pick.mentions[0].kind
+    return pick.score >= {"phrase": 2.6, "example": 2.6, "switch": 9, "option": 3.3}.get(kind, 1)
 
 
 def revision(form: Form, text: str, span: Span, earlier: Picks) -> Picks:
@@ -131,7 +152,7 @@ def revision(form: Form, text: str, span: Span, earlier: Picks) -> Picks:
         picks = other if any(pick.score >= best - 0.5 for pick in other.values()) else picks
     for pick in pairs_of(form, text):  # a slot that was in use needs less evidence
         inside = span[0] <= pick.mentions[0].start < span[1] and pick.score >= 0.5
-        solid = pick.mentions[0].kind != "phrase" and pick.slot not in picks
+        solid = pick.mentions[0].kind not in ("phrase", "list") and pick.slot not in picks
         if inside and solid and pick.slot in earlier and is_free(pick, picks):
             picks[pick.slot] = replace(pick, value=[pick.value]) if pick.slot.many else pick
     firm = {
@@ -139,6 +160,7 @@ def revision(form: Form, text: str, span: Span, earlier: Picks) -> Picks:
         for slot, pick in picks.items()
         if slot not in earlier
         or pick.score > 1.5
+        or any(m.end == pick.mentions[0].start for m in used(picks))
         or not (pick.mentions[0].kind == "phrase" or slot.kind in FREE_TEXT)
     }
     return firm or picks

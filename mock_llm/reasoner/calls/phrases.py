@@ -1,8 +1,10 @@
 """Find the values that only their wording gives away: names, known options and plain phrases."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import groupby
+from operator import attrgetter
 
 from mock_llm.reasoner.calls.lexicon import (
     ACTIONS,
@@ -17,18 +19,20 @@ from mock_llm.reasoner.calls.mentions import Mention
 from mock_llm.reasoner.calls.slots import Form, Slot
 from mock_llm.reasoner.words import is_chinese, spaced, stem
 
-CAPITAL = r"[A-ZÀ-Þ][A-Za-zÀ-ÿ0-9+#]*(?:[-'’](?!s\b)[A-Za-z]+)*"
+CAPITAL = r"[A-ZÀ-Þ][A-Za-zÀ-ÿ0-9+#]*(?:(?:[-'’](?!s\b)|\.(?=[A-Z]\b))[A-Za-z]+)*"
 NAME = re.compile(
     rf"(?<![A-Za-z0-9'’]){CAPITAL}(?:(?:(?<=\b[A-Z][a-z])\.|(?<=\b[A-Z])\.)?"
     rf" (?:(?:of|of the|the|de|da|van|von|vs?\.?|is|&) )?{CAPITAL}){{0,12}}"
 )
 FOREIGN = re.compile(r"[A-Za-z][\w'+#-]*(?: [A-Za-z0-9][\w'+#-]*){0,15}", re.ASCII)
-LOOSE_TAGS = ("d", "c", "p", "r", "u", "y", "e", "f", "q")  # adverbs, particles and the like
+LOOSE_TAGS = ("d", "c", "p", "r", "u", "y", "e", "f")  # adverbs, particles and the like
 
 
 def within(text: str, start: int, end: int) -> list[Word]:
     """The words of a stretch of text."""
-    return [word for word in read(text) if start <= word.start < end]
+    words = read(text)
+    first = bisect_right(words, start, key=attrgetter("end"))
+    return list(words[first : bisect_left(words, end, key=attrgetter("start"))])
 
 
 def is_own(word: Word, form: Form) -> bool:
@@ -45,10 +49,9 @@ def names(text: str, form: Form) -> Iterator[Mention]:
             run = run[1:]  # its capital may only mark the start of a sentence
         while run and (run[0].text.islower() and not is_chinese(text) or run[0].low == "i"):
             run = run[1:]
-        if any(word.content and not is_own(word, form) for word in run):
+        if run[2:] or any(word.content and not is_own(word, form) for word in run):
             sure = not opening or run[0].start > hit.start() or len(run) > 1
-            if sure or is_chinese(text) or len(read(text)) < 4 or text[hit.end() :][:2] != " a":
-                yield _mention("name" if sure else "phrase", text, run)
+            yield _mention("name" if sure or is_chinese(text) else "phrase", text, run)
     for word in read(text):
         if word.tag in PROPER_TAGS and len(word.text) > 1 and not _ordinary(word, form):
             yield _mention("name", text, [word])
@@ -68,7 +71,12 @@ def phrases(text: str, form: Form, taken: Sequence[Mention]) -> Iterator[Mention
             return False
         if word.text == "-":
             return text[word.start - 1 : word.end + 1].replace("-", "").isalpha()
-        return word.content and word.tag not in LOOSE_TAGS
+        # "filed" and "nearly" link the phrases of a sentence; "baked beans" is a phrase.
+        linking = re.fullmatch(r"[a-z]{3,}(?:[^e]ed|[^iaplf]ly|ally)", word.text)
+        linking = linking and not any(
+            w.content and w.text.islower() for w in within(text, word.end, word.end + 2)
+        )
+        return word.content and word.tag not in LOOSE_TAGS and not linking
 
     for is_free, group in groupby(read(text), free):
         run = list(group) if is_free else []
@@ -100,6 +108,8 @@ def options(text: str, slot: Slot, form: Form) -> Iterator[tuple[Mention, float]
         exact = "[ _-]?".join(map(re.escape, label.split()))
         flags = re.I if len(label) > 2 or label.islower() else 0
         hits = [hit.span() for hit in re.finditer(edge.format(exact), text, flags) if exact]
+        if 1 < len(gloss) < 8 and not gloss.isascii():
+            hits += [hit.span() for hit in re.finditer(re.escape(gloss), text)]
         if slot.kind == "language" and len(label) == 2 and label.isascii():
             hits = []  # "it" and "hi" are codes, but far more often words
         found += [(Mention("option", start, end, value), 1.0) for start, end in hits]
@@ -122,6 +132,7 @@ def _paraphrases(
     """The question's words that give part of a value, a synonym, or a word of its explanation."""
     label = read(spaced(value))
     parts = [w for w in label if w.content or len(label) == 1]
+    whole = SYNONYMS.get(value, frozenset())  # the segmenter may split a word that is known whole
     coded = {f"={value}", f"={value.lower()}"}
     senses = frozenset(coded.union(*(w.senses for w in parts))) - ACTIONS.difference(form.own)
     if gloss is None:  # a mere example stands only for itself, in any language
@@ -129,8 +140,10 @@ def _paraphrases(
     explained = frozenset[str]().union(*(w.senses for w in read(gloss or "") if w.content))
 
     def sureness(word: Word) -> float:
-        if word.content and len(parts) == 1 and match(word, senses) == 1:
-            return 0.6 if is_own(word, form) else 0.9
+        if word.senses & whole - ACTIONS or (
+            word.content and len(parts) == 1 and match(word, senses) == 1
+        ):
+            return 0.55 if is_own(word, form) else 0.9
         if not word.content or (word.senses & (form.named | ACTIONS) and not word.senses & coded):
             return 0
         inside = bool(word.tag and gloss is not None and word.text in value and word.text[1:])

@@ -9,9 +9,9 @@ from mock_llm.reasoner.calls.filling import fill
 from mock_llm.reasoner.calls.lexicon import ACTIONS, match, meaning, read
 from mock_llm.reasoner.calls.pairing import indirect
 from mock_llm.reasoner.calls.phrases import names
-from mock_llm.reasoner.calls.requests import drafts_of, requested
+from mock_llm.reasoner.calls.requests import drafts_of, question_of, requested
 from mock_llm.reasoner.calls.results import from_results, mend
-from mock_llm.reasoner.calls.slots import MAX_TEXT, Form, form_of
+from mock_llm.reasoner.calls.slots import Form, form_of
 
 MAX_FAILURES = 3
 
@@ -49,7 +49,7 @@ def plan(conversation: Conversation, guess: bool = False) -> Plan:
 
 
 def _next(conversation: Conversation, forms: list[Form], guess: bool) -> Plan:
-    text, steps = conversation.now.question[:MAX_TEXT], conversation.now.steps[-50:]
+    text, steps = question_of(conversation.now), conversation.now.steps[-50:]
     if sum(step.failed for step in steps) >= MAX_FAILURES and steps[-1].failed:
         return Plan((), (), "Several calls have failed, so it stops trying.")
     if mended := _mended(forms, steps):
@@ -168,7 +168,7 @@ def _next_link(forms: list[Form], steps: tuple[Step, ...], text: str) -> list[Dr
 
 
 def _forced(conversation: Conversation, forms: list[Form]) -> Plan:
-    text, steps = conversation.now.question[:MAX_TEXT], conversation.now.steps
+    text, steps = question_of(conversation.now), conversation.now.steps
     called = {step.call.name for step in steps if not step.failed}
     fresh = [form for form in forms if form.tool.name not in called] or forms
     for choice in ranked(fresh, text, (0, len(text))):

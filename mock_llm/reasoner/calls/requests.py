@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from string import ascii_letters, digits
 
 from mock_llm.conversation import Step, Turn
-from mock_llm.reasoner.calls.choosing import Choice, choose, is_small_talk
+from mock_llm.reasoner.calls.choosing import Choice, choose, is_small_talk, ranked
 from mock_llm.reasoner.calls.drafts import Draft, recalled
 from mock_llm.reasoner.calls.filling import Picks, assign, used
 from mock_llm.reasoner.calls.lexicon import CUES, match, read
@@ -13,20 +14,34 @@ from mock_llm.reasoner.calls.results import from_results
 from mock_llm.reasoner.calls.slots import MAX_TEXT, Form
 
 MEMORY = 4  # how many turns back a question may lean
+NARROW = {ord(c) + 0xFEE0: c for c in digits + ascii_letters + "%.-@"}
+
+
+def question_of(turn: Turn) -> str:
+    """As much of the question as is read, with full-width digits and letters made ordinary."""
+    return turn.question[:MAX_TEXT].translate(NARROW)
 
 
 def requested(forms: list[Form], turns: Sequence[Turn]) -> list[Draft]:
     """The calls that the last turn asks for, finished or not."""
-    text, earlier = turns[-1].question[:MAX_TEXT], turns[-MEMORY - 1 : -1]
+    text, earlier = question_of(turns[-1]), turns[-MEMORY - 1 : -1]
     choices = [] if is_small_talk(text) else choose(forms, text)
     drafts = [draft for choice in choices for draft in drafts_of(choice, text)]
     if earlier and not earlier[-1].steps and (not drafts or drafts[0].lacking):
         answered = _answer(requested(forms, earlier), text, drafts)
         if answered:
             return answered
+    drafts = [_with_siblings(draft, drafts) for draft in drafts]
     steps = [step for turn in earlier for step in turn.steps[-6:]]
     if steps and len(choices) < 2:
         drafts = _follow_up(forms, steps, text, choices) or drafts
+    if steps and not drafts and not is_small_talk(text):
+        # Words that fit no tool may pick a record out of an earlier result.
+        weak = [
+            c for c in ranked(forms, text, (0, len(text)))[:1] if c.score > 0 and not c.complete
+        ]
+        found = [_with_history(d, steps, text) for c in weak for d in drafts_of(c, text)]
+        return [draft for draft in found if not draft.lacking]
     return [_with_history(draft, steps, text) for draft in drafts]
 
 
@@ -38,6 +53,21 @@ def drafts_of(choice: Choice, text: str) -> list[Draft]:
     if not quoted or (choice.form.general and choice.score < 0.6):
         why = f"No tool fits better than {name}."
     return [Draft(choice.form, picks, why) for picks in fillings(choice.form, text, *choice.span)]
+
+
+def _with_siblings(draft: Draft, drafts: list[Draft]) -> Draft:
+    """Two requests may share a value: "the time in Oslo, and the weather there"."""
+    others = [
+        pick for other in drafts if other.form is not draft.form for pick in other.picks.values()
+    ]
+    shared = {
+        slot: replace(pick, slot=slot)
+        for slot in draft.lacking
+        for pick in others
+        if (slot.name == pick.slot.name and not slot.numeric)
+        or (slot.kind == pick.slot.kind and slot.kind in ("place", "date"))
+    }
+    return draft.plus(shared)
 
 
 def _answer(asked: list[Draft], text: str, fresh: list[Draft]) -> list[Draft]:
@@ -71,6 +101,9 @@ def _follow_up(
         if choices and not same and (choices[0].complete or choices[0].score > 1):
             if not (choices[0].form.general and cued and _is_fragment(form, text, new, 0)):
                 continue
+        said = {w.low for w in read(text) if w.content or w.low in CUES["repeat"] | CUES["remark"]}
+        if said and said <= CUES["repeat"] and not new:
+            return [Draft(form, old, f"This asks for {form.tool.name} again.")]
         calls = fillings(form, text, 0, len(text))
         calls = calls if len(calls) > 1 else [new]
         everything = [p for picks in calls for p in picks.values()]

@@ -9,7 +9,17 @@ from itertools import islice
 from typing import Any
 
 from mock_llm.conversation import Json, Tool
-from mock_llm.reasoner.calls.lexicon import ACTIONS, UNITS, Senses, Unit, meaning, read, senses_of
+from mock_llm.reasoner.calls.lexicon import (
+    ACTIONS,
+    EXAMPLES,
+    UNITS,
+    Senses,
+    Unit,
+    Word,
+    meaning,
+    read,
+    senses_of,
+)
 from mock_llm.reasoner.calls.schema import resolve
 from mock_llm.reasoner.words import spaced, stem
 
@@ -21,7 +31,7 @@ SECTION = re.compile(r"^[ \t]*(?:(?:Args|Arguments|Parameters|参数)[:：]|:par
 # The kind of value that a parameter takes, told by a concept in its name or description.
 KINDS = {
     "email": {"email", "邮箱"},
-    "url": {"URL"},
+    "url": {"URL", "websit"},
     "phone": {"PHONE"},
     "file": {"FILE", "FOLDER"},
     "id": {"id", "identifier", "isbn", "sku", "编号", "单号", "学号", "工号"},
@@ -32,7 +42,17 @@ KINDS = {
     "unit": {"UNIT"},
     "date": {"DATE", "DEADLINE", "BIRTHDAY", "checkin"},
     "time": {"TIME", "datetim"},
-    "place": {"CITY", "PLACE", "COUNTRY", "STATE", "STATION", "TIMEZONE", "address", "地址"},
+    "place": {
+        "CITY",
+        "PLACE",
+        "COUNTRY",
+        "STATE",
+        "STATION",
+        "TIMEZONE",
+        "county",
+        "address",
+        "地址",
+    },
     "person": {"PERSON", "RECIPIENT", "ARTIST", "AUTHOR", "CONTACT", "PLAYER", "STUDENT", "姓名"},
     "query": {"QUERY", "TOPIC", "q"},
     "prompt": {"QUESTION", "REASON", "DESCRIPTION"},
@@ -115,6 +135,9 @@ def _form(name: str, description: str, schema_text: str) -> Form:
     detail = meaning(" ".join(labels)[:MAX_TEXT]).union(*(s.named | s.described for s in slots))
     purpose = re.split(r"e\.g\.|such as|for example|例如|比如|[(（]", summary)[0]
     own = named.union(meaning(purpose), *(slot.named for slot in slots))
+    own |= {
+        stem(word.text) for slot in slots for word in _gist(slot.description)[:4]
+    } - EXAMPLES.keys()
     actions = (named | senses_of(read(summary)[:2])) & ACTIONS
     return Form(Tool(name, description, root), slots, title, named, described, detail, own, actions)
 
@@ -148,11 +171,14 @@ def _slot(
 ) -> Slot:
     name = read(spaced(str(path[-1])[:100]))
     named = senses_of(word for word in name if word.content or len(name) == 1)
-    # What comes before the first comma says what the parameter is; the rest is detail.
-    gist = [w for w in read(re.split(r"[,，(（:：;]|\. ", text)[0])[:8] if w.content]
+    gist = _gist(text)
     sides = senses_of(name) if senses_of(name) & {"ORIGIN", "DESTINATION"} else senses_of(gist)
     role = next((r.lower() for r in ("ORIGIN", "DESTINATION") if r in sides), "")
-    kind = _kind(senses_of(name[-1:])) or _kind(named) or _kind(senses_of(gist[:3]))
+    kind = (
+        _kind(senses_of(name[-1:]))
+        or _kind(named)
+        or _kind(senses_of(gist[: 2 if text.isascii() else 3]))
+    )
     hints = f"{text} {schema.get('format', '')}".lower()
     if "yyyy" in hints or schema.get("format") == "date":
         kind = "time" if "hh" in hints else "date"
@@ -169,12 +195,21 @@ def _slot(
         kind = "boolean"
     keys = [stem(w.text) for w in (*name, *read(text)[:25]) if len(w.text) > 1 or w.tag]
     keys += ["%"] if "%" in text else []
+    keys = [stem(word) for word in re.findall(r"\bin (\w\w+)", hints)] + keys
     units = [UNITS[key] for key in keys if key in UNITS and key not in ("second", "min")]
     units += [UNITS["second"]] if "seconds" in f"{path[-1]} {hints}" else []
     units += [UNITS["min"]] if len(name) > 1 and name[-1].low == "min" else []
     options = tuple(_options(schema, text, docstring)) if kind != "boolean" else ()
+    if "RATE" in named or re.search(r"\bper\b", f"{spaced(str(path[-1]))} {hints}"):
+        units = [unit for unit in units if unit.measures != "DURATION"]  # "per year" is no duration
     unit = units[0] if units else None
     return Slot(path, schema, text, required, many, kind, role, unit, named, meaning(text), options)
+
+
+def _gist(description: str) -> list[Word]:
+    """The opening words, which say what a parameter is. The rest is detail and examples."""
+    opening = re.split(r"[,，(（:：;'\"]|\. |e\.g|\blike\b|such as|如|[Dd]efault", description)[0]
+    return [word for word in read(opening)[:8] if word.content]
 
 
 def _kind(senses: Senses) -> str:
