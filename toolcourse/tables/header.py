@@ -1,0 +1,127 @@
+"""Find the header among the first rows, and make column names of it."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+
+from toolcourse.tables.dates import is_date
+from toolcourse.tables.numbers import UNIT, is_number
+from toolcourse.tables.problems import Unreadable, quoted
+from toolcourse.tables.rows import Row
+
+TOP = 30  # rows in which a header is looked for
+BRACKETED = re.compile(r"[(\[（]\D+[)\]）]")
+PERIOD = re.compile(r"(?:19|20)\d\d(?:年|[-/.]\d\d?)?")
+
+
+@dataclass(frozen=True)
+class Header:
+    """The header's row, with any row of units folded in, and where the data starts."""
+
+    row: Row
+    body: int
+
+
+def is_figure(cell: str) -> bool:
+    """Whether a cell is a number or a date."""
+    return is_number(cell) or is_date(cell)
+
+
+def find_header(rows: list[Row], notes: list[str]) -> Header:
+    """Skip titles and export details. The header is the row with words above the figures."""
+    sample = rows[: 4 * TOP]
+    counts = Counter(index for row in sample for index in row.filled)
+    used = {index for index, count in counts.items() if count > 1} or set(counts)
+    figures = _figure_columns(sample[len(sample) // 2 :])
+    wide = [i for i, row in enumerate(sample) if 2 * len(row.filled) > len(used)] or [0]
+    at = wide[0]
+    for later in (i for i in wide[1:] if i < TOP and _names_every_column(rows[i], used, figures)):
+        after_gap = rows[later].line > rows[later - 1].line + 1
+        # Export details are pairs of a label and a value; names of groups have holes or repeats.
+        details = after_gap and all(len(row.filled) <= 2 for row in rows[:later])
+        groups = all(len(set(filter(None, row.cells))) < len(used) for row in rows[:later])
+        if (groups or details) and rows[later].cells != rows[at].cells:
+            at = later
+            break
+    header, below = rows[at], rows[at + 1 : at + 2]
+    if not below:
+        raise Unreadable("there is a header but no data. Add at least one row.", header.line)
+    _refuse_data(header, below[0], figures)
+    if at:
+        names = list(filter(None, header.cells))
+        if len(set(names)) < len(names) and len(rows[at - 1].filled) > 1:
+            twice = quoted(Counter(names).most_common(1)[0][0])
+            fix = "Make the two header rows one, with a different name for each column."
+            raise Unreadable(f"{twice} names several columns. {fix}", header.line)
+        first = quoted(next(filter(None, rows[0].cells)))
+        notes.append(f"line {header.line} is the header; skipped {first} and all else above it.")
+    if _holds_units(below[0], figures) and len(rows) > at + 2:
+        units = dict(enumerate(cell.strip("()[]（）-") for cell in below[0].cells))
+        cells = [f"{c} ({units[i]})" if units.get(i) else c for i, c in enumerate(header.cells)]
+        return Header(Row(header.line, cells), at + 2)
+    return Header(header, at + 1)
+
+
+def column_names(header: Row, kept: list[int], notes: list[str]) -> list[str]:
+    """A different name for each kept column. SQLite ignores case, so this does too."""
+    given = [tidy_name(header.cells[index]) for index in kept]
+    names: list[str] = []
+    for index, wanted in zip(kept, given, strict=True):
+        name = wanted
+        if not wanted or wanted.lower() in map(str.lower, names):
+            name = unused_name(wanted or f"column_{index + 1}", [*names, *given])
+            cause = f"repeats {quoted(wanted)}" if wanted else "has no name"
+            notes.append(f"line {header.line}: column {index + 1} {cause}; it is now {name!r}.")
+        names.append(name)
+    return names
+
+
+def tidy_name(text: str) -> str:
+    """One line of printable text."""
+    return " ".join("".join(c if c.isprintable() else " " for c in text).split())
+
+
+def unused_name(wanted: str, taken: list[str]) -> str:
+    """`wanted`, with a number after it if it is taken."""
+    lowered = {name.lower() for name in taken}
+    options = [wanted, *(f"{wanted}_{number}" for number in range(2, len(taken) + 2))]
+    return next(name for name in options if name.lower() not in lowered)
+
+
+def _figure_columns(rows: list[Row]) -> set[int]:
+    votes: Counter[int] = Counter()
+    for row in rows:
+        votes.update({index: 1 if is_figure(row.cells[index]) else -1 for index in row.filled})
+    return {index for index, vote in votes.items() if vote > 0}
+
+
+def _names_every_column(row: Row, used: set[int], figures: set[int]) -> bool:
+    above_figures = [row.cells[index] for index in figures & row.filled]
+    wordy = all(re.search(r"[^\W\d]", cell) and not is_figure(cell) for cell in above_figures)
+    return bool(above_figures) and wordy and used <= row.filled and not _holds_units(row, figures)
+
+
+def _holds_units(row: Row, figures: set[int]) -> bool:
+    """Whether a row is all units and dashes, or is words that stand only above figures."""
+    cells = [cell for cell in row.cells if cell.strip("-")]
+    units = [cell for cell in cells if UNIT.fullmatch(cell) or BRACKETED.fullmatch(cell)]
+    if not figures & row.filled or any(map(is_figure, cells)):
+        return False
+    return units == cells or (bool(units) and row.filled <= figures)
+
+
+def _refuse_data(header: Row, first: Row, figures: set[int]) -> None:
+    """Years, dates and 1, 2, 3 can be names of columns. Other figures mean that there is none."""
+
+    def is_period(cell: str) -> bool:
+        return bool(PERIOD.fullmatch(cell)) or is_date(cell)
+
+    found = {i: header.cells[i] for i in sorted(figures & header.filled)}
+    found = {index: cell for index, cell in found.items() if is_figure(cell)}
+    if len(found) > 2 and list(found.values()) == [str(n + 1) for n in range(len(found))]:
+        return
+    beneath = [first.cells[index] for index in found.keys() & first.filled]
+    if not all(map(is_period, found.values())) or (beneath and all(map(is_period, beneath))):
+        cell = quoted(next(iter(found.values())))
+        fix = "Put a row of column names above the data."
+        raise Unreadable(f"{cell} looks like data, not a column's name. {fix}", header.line)

@@ -1,0 +1,65 @@
+"""From text to rows of tidy cells."""
+
+import csv
+import io
+import re
+import unicodedata
+from collections import Counter
+from itertools import islice
+from typing import NamedTuple
+
+from toolcourse.tables.problems import Unreadable, quoted
+
+SEPARATORS = "\t;,|，"  # a tie goes to the first: commas turn up inside cells far more than tabs
+_SPACES = str.maketrans({"\xa0": " ", "\u202f": " ", "\0": None, "\ufeff": None, "\u200b": None})
+
+
+class Row(NamedTuple):
+    """The cells of a row that is not empty, and the line of the file on which it starts."""
+
+    line: int
+    cells: list[str]
+
+    @property
+    def filled(self) -> set[int]:
+        """Which columns hold something."""
+        return {index for index, cell in enumerate(self.cells) if cell}
+
+
+def read_rows(text: str) -> tuple[list[Row], str]:
+    """The rows, and the separator between their cells."""
+    text = unicodedata.normalize("NFC", re.sub(r"\r+\n|\r", "\n", text).translate(_SPACES))
+    text = re.sub(r"(?m)^```\w*$", "", text)  # the fence of a table copied from a chat
+    if hint := re.match(r'(?i)"?sep=([^\w"\n])"?[,;\t]*\n', text):
+        separator, text = hint[1], text[hint.end() - 1 :]
+    else:
+        separator = _separator(text[:50_000])
+    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
+    rows, line = [], 1
+    try:
+        for cells in reader:
+            if any(cells := [cell.strip() for cell in cells]):
+                rows.append(Row(line, cells))
+            line = reader.line_num + 1
+    except csv.Error as error:
+        start = quoted(text.split("\n", line)[line - 1])
+        if "field limit" in str(error):
+            cause = f"has an unclosed quote, or a cell over {csv.field_size_limit():,} characters"
+            raise Unreadable(f"{start} {cause}. Close or shorten it.", line) from None
+        fix = 'Close it, and write a quote inside a quoted cell as "".'
+        raise Unreadable(f"{start} has a stray quote. {fix}", line) from None
+    if not rows:
+        raise Unreadable("the file is empty. It needs a header and at least one row.")
+    return rows, separator
+
+
+def _separator(sample: str) -> str:
+    """The one that cuts most rows to the same width and, in a tie, leaves fewest loose quotes."""
+    merits = {}
+    for separator in SEPARATORS:
+        reader = csv.reader(io.StringIO(sample), delimiter=separator, skipinitialspace=True)
+        rows = list(islice(filter(None, reader), 200))
+        widths = Counter(len(cells) for cells in rows if len(cells) > 1)
+        if widths.total() > max(1, len(rows) / 4):
+            merits[separator] = max(widths.values()), -"".join(map("".join, rows)).count('"')
+    return max(merits, key=merits.__getitem__, default=",")
