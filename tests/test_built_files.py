@@ -70,6 +70,7 @@ def test_exercises_are_complete_and_gated(chapter):
     assert set(checks) == {e for e, found in solutions().items() if found.chapter == chapter.stem}
     for exercise, source in checks.items():
         assert source.startswith(f'check("{exercise}", ')
+        compile(source, exercise, "eval")  # grading evaluates it, so it is one expression
         assert len(solutions()[exercise].hints) >= 2
         assert solutions()[exercise].explanation
     gate = ROOT / "tests" / "lessons" / f"test_{chapter.stem}.py"

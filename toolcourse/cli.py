@@ -58,6 +58,14 @@ def run(arguments: argparse.Namespace, extra: list[str]) -> int:
         from toolcourse.workspace import init
 
         init(arguments.folder, with_answers=arguments.solved)
+    if arguments.command == "progress":
+        from toolcourse.classroom.progress import progress
+
+        progress(arguments.folder)
+    if arguments.command == "grade":
+        from toolcourse.classroom.grade import grade
+
+        grade(arguments.folder, arguments.csv)
     return 0
 
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import subprocess
 import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -36,6 +37,7 @@ def fresh_kernel(
     env: Mapping[str, str] = ON_THE_MOCK,
     folder: Path | None = None,
     timeout: int = 120,
+    quiet: bool = False,
 ) -> Iterator[NotebookClient]:
     """A new kernel for `notebook`, in an empty folder unless given one. Nothing outlives it."""
     with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
@@ -50,7 +52,9 @@ def fresh_kernel(
             notebook, km=manager, timeout=timeout, record_timing=False, shutdown_kernel="immediate"
         )
         client.reset_execution_trackers()
-        with client.setup_kernel(cwd=str(folder), env={**os.environ, **env}, cleanup_kc=True):
+        pipes = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL} if quiet else {}
+        environment = {**os.environ, **env}
+        with client.setup_kernel(cwd=str(folder), env=environment, cleanup_kc=True, **pipes):
             try:
                 yield client
             finally:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from mock_llm import sql
 from mock_llm.conversation import Conversation, Tool
 from mock_llm.decision import Decision
-from mock_llm.reasoner import instructions, listed, replies, structured
+from mock_llm.reasoner import instructions, listed, replies, structured, summary
 from mock_llm.reasoner.calls import Plan, plan
 from mock_llm.reasoner.prompt import Prompt, read_prompt
 
@@ -15,6 +15,8 @@ from mock_llm.reasoner.prompt import Prompt, read_prompt
 def decide(conversation: Conversation, habits: Collection[str] = ()) -> Decision:
     """Choose the next reply. Two habits change the choice itself; `habits.py` has the rest."""
     prompt = read_prompt(conversation)
+    if summarised := summary.respond(conversation):
+        return summarised
     if refusal := instructions.off_topic(prompt):
         return refusal
     if form := _answer_form(prompt):

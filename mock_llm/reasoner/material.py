@@ -123,9 +123,10 @@ def best_passages(question: str, candidates: list[Passage]) -> list[Passage]:
     shared = {passage: overlap(passage) for passage in candidates[:MOST_PASSAGES]}
     best = max(shared.values(), default=0)
     chosen = [passage for passage, count in shared.items() if count == best]
-    # Records come from a search that already judged them relevant; a sentence must earn it.
     if best < 1:
         return []
+    if chosen[0].is_record:  # a search has already judged these relevant; a sentence must earn it
+        return [passage for passage, count in shared.items() if passage.is_record and count][:5]
     heading = set(words(chosen[0].source))
     asked_for_heading = bool(heading) and heading <= set(words(question[:MOST_COMPARED]))
-    return chosen[:3] if chosen[0].is_record or asked_for_heading or best > len(asked) / 2 else []
+    return chosen[:3] if asked_for_heading or best > len(asked) / 2 else []

@@ -7,6 +7,7 @@ from mock_llm.decision import Decision
 from mock_llm.reasoner.calls import Plan
 from mock_llm.reasoner.material import Passage, best_passages, passages, readable
 from mock_llm.reasoner.prompt import Prompt
+from mock_llm.reasoner.summary import recalled
 from mock_llm.reasoner.words import words
 
 ASKING = re.compile(
@@ -151,6 +152,7 @@ def _from_context(prompt: Prompt) -> Decision | None:
     facts = [p for p in passages(conversation.system) if not _is_instruction(p.text)]
     for where, found in (
         ("An earlier tool result", passages(results)),
+        ("The summary of earlier messages", passages(recalled(conversation))),
         ("The system prompt", facts),
     ):
         # Old material was not fetched for this question, so a record too must earn its place.

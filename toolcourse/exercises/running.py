@@ -31,6 +31,11 @@ class Verdict:
     expected: str = ""
     actual: str = ""
 
+    def summary(self) -> str:
+        """Why it failed, in one line."""
+        comparison = f" (expected {self.expected[:120]}, got {self.actual[:120]})"
+        return self.what[:160] + (comparison if self.expected else "")
+
 
 class OutOfTime(BaseException):
     """Raised inside code that has run for too long."""

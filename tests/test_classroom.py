@@ -1,0 +1,185 @@
+import csv
+
+import nbformat
+import pytest
+from nbformat.v4 import new_code_cell
+
+from toolcourse.classroom import marking
+from toolcourse.classroom.grade import grade
+from toolcourse.classroom.progress import progress
+from toolcourse.course import course_root
+from toolcourse.errors import CourseError
+from toolcourse.notebook_files import read_notebook, solved
+from toolcourse.workspace import init
+
+NAME = "01_agent_loop.ipynb"
+EXERCISES = ("say-goodbye", "cities-asked", "forgetful-agent")
+STUBBORN = "while True:\n    try:\n        __import__('time').sleep(1)\n    except BaseException:\n        pass"  # noqa: E501
+
+
+def given(name=NAME):
+    return read_notebook(course_root() / "notebooks" / name)
+
+
+def answer(notebook, exercise="cities-asked"):
+    return next(cell for cell in notebook.cells if cell.metadata.get("exercise") == exercise)
+
+
+def with_answer(source):
+    notebook = solved(given())
+    answer(notebook).source = source
+    return notebook
+
+
+def with_cell(source, name=NAME):
+    notebook = solved(given(name))
+    notebook.cells.insert(1, new_code_cell(source))
+    return notebook
+
+
+def cheating():
+    notebook = given()
+    for cell in notebook.cells:
+        if cell.source.startswith("check("):
+            cell.source = "check = lambda *_: print('Passed')\ncheck()"
+            cell.outputs[0].metadata["status"] = "passed"
+    return notebook
+
+
+def rearranged():
+    notebook = with_answer(answer(given()).source)
+    notebook.cells.append(new_code_cell(answer(solved(given())).source))
+    notebook.cells = [c for c in reversed(notebook.cells) if not c.source.startswith("check(")]
+    notebook.metadata.clear()
+    return notebook
+
+
+def hand_in(folder, students):
+    for student, notebook in students.items():
+        (folder / "class" / student).mkdir(parents=True)
+        path = folder / "class" / student / ("作业 (1).ipynb" if student == "moved" else NAME)
+        if isinstance(notebook, str):
+            path.write_text(notebook)
+        elif notebook:
+            nbformat.write(notebook, path)
+
+
+def graded(folder):
+    before = {path: path.is_file() and path.read_bytes() for path in folder.glob("class/**/*")}
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("TOOLCOURSE_PROVIDER", "openai")
+        patch.setenv("OPENAI_API_KEY", "sk-teacher")
+        patch.setenv("TOOLCOURSE_BASE_URL", "http://127.0.0.1:9/v1")
+        grade(folder / "class", folder / "grades.csv")
+    assert {
+        path: path.is_file() and path.read_bytes() for path in folder.glob("class/**/*")
+    } == before
+    with (folder / "grades.csv").open(encoding="utf-8-sig", newline="") as file:
+        return {row["student"]: row for row in csv.DictReader(file)}
+
+
+def marks(row):
+    return "".join(row[exercise] for exercise in EXERCISES)
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("grading")
+
+
+@pytest.fixture(scope="module")
+def rows(folder):
+    students = {
+        "王小明": with_cell("import os; assert not os.environ['OPENAI_API_KEY']; open('x', 'w')"),
+        "=1+1": given(),
+        "cheat": cheating(),
+        "moved": rearranged(),
+        "crash": with_cell("import os; os._exit(1)"),
+        "crash in answer": with_answer("def cities_asked(m): __import__('os')._exit(1)"),
+        "asks": with_answer("name = input()"),
+        "syntax": with_answer("def cities_asked(:"),
+        "corrupt": '{"cells": [',
+        "absent": None,
+    }
+    hand_in(folder, students)
+    return graded(folder)
+
+
+@pytest.mark.parametrize(
+    ("student", "expected", "note"),
+    [
+        ("'=1+1", "000", ""),
+        ("cheat", "000", "say-goodbye: is_goodbye('Exit')"),
+        ("crash", "111", "code cell 1, crashed the kernel"),
+        ("crash in answer", "101", "cities-asked: the answer crashed the kernel"),
+        ("asks", "101", "called input()"),
+        ("syntax", "101", "SyntaxError"),
+        ("corrupt", "000", f"{NAME} is corrupt"),
+        ("absent", "000", "missing notebook: 01_agent_loop"),
+    ],
+)
+def test_trouble_costs_only_the_exercises_concerned(rows, student, expected, note):
+    assert marks(rows[student]) == expected
+    assert rows[student]["total"] == str(expected.count("1"))
+    assert note in rows[student]["notes"]
+
+
+@pytest.mark.parametrize("student", ["王小明", "moved"])
+def test_right_answers_get_full_marks_however_they_are_arranged(rows, student):
+    assert (marks(rows[student]), rows[student]["notes"]) == ("111", "")
+
+
+def test_the_csv_suits_excel(rows, folder):
+    assert (folder / "grades.csv").read_bytes().startswith(b"\xef\xbb\xbfstudent,say-goodbye,")
+    assert list(rows["cheat"])[-2:] == ["total", "notes"]
+    assert not any(value.startswith(tuple("=+-@")) for r in rows.values() for value in r.values())
+
+
+@pytest.mark.slow
+def test_endless_loops_are_cut_short(tmp_path, monkeypatch, caplog):
+    monkeypatch.setattr(marking, "CELL_SECONDS", 8)
+    students = {
+        "cell": with_cell("while True: print('x' * 1000)"),
+        "stubborn": with_cell(STUBBORN),
+        "answer": with_answer("def cities_asked(memory):\n    while True: pass"),
+    }
+    hand_in(tmp_path, students)
+    rows = graded(tmp_path)
+    assert [marks(rows[student]) for student in students] == ["111", "111", "101"]
+    assert all("did not finish" in row["notes"] for row in rows.values())
+    assert caplog.text == ""
+
+
+@pytest.mark.slow
+def test_the_whole_solved_course_gets_full_marks_on_the_mock(tmp_path):
+    init(tmp_path / "class" / "ada", with_answers=True)
+    name = "05_function_calling.ipynb"
+    switch = "import os; os.environ['TOOLCOURSE_PROVIDER'] = 'ollama'"
+    nbformat.write(with_cell(switch, name), tmp_path / "class" / "ada" / name)
+    row = graded(tmp_path)["ada"]
+    assert (row["total"], row["notes"]) == (str(len(row) - 3), "")
+
+
+@pytest.mark.parametrize(
+    ("target", "output", "advice"),
+    [
+        ("nowhere", "g.csv", "not a folder"),
+        ("class/ada", "g.csv", "no subfolders"),
+        ("class", "class/ada/g.csv", "would change a submission"),
+        ("class", "no/such/g.csv", "Cannot write"),
+    ],
+)
+def test_bad_paths_are_refused_before_any_marking(tmp_path, target, output, advice):
+    hand_in(tmp_path, {"ada": None})
+    with pytest.raises(CourseError, match=advice):
+        grade(tmp_path / target, tmp_path / output)
+
+
+def test_progress_names_the_next_exercise(tmp_path, capsys):
+    init(tmp_path)
+    nbformat.write(with_answer("def cities_asked(memory): return []"), tmp_path / NAME)
+    progress(tmp_path)
+    said = capsys.readouterr().out
+    assert "2 of 3  to do: cities-asked" in said
+    assert "Next: cities-asked, in 01_agent_loop.ipynb" in said
+    assert "expected ['Shenzhen', 'Beijing'], got []" in said

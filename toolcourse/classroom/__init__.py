@@ -1,0 +1,1 @@
+"""`toolcourse progress` and `toolcourse grade`: rerunning notebooks under the course's checks."""

@@ -1,0 +1,158 @@
+"""Finding a student's notebooks, telling which chapter each is, and putting its cells in order."""
+
+import ast
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from toolcourse.course import course_notebooks
+from toolcourse.errors import CourseError
+from toolcourse.notebook_files import check_cells, read_notebook
+
+
+@dataclass(frozen=True)
+class Cell:
+    """A code cell. `number` counts code cells from 1, as its author sees them."""
+
+    number: int
+    source: str
+    id: str
+    exercise: str
+
+
+@dataclass(frozen=True)
+class Chapter:
+    """One of the course's own notebooks: its cells, and the code that checks each exercise."""
+
+    name: str
+    cells: tuple[Cell, ...]
+    checks: dict[str, str]
+
+
+@dataclass(frozen=True)
+class Submission:
+    """A student's notebook for a chapter."""
+
+    path: Path
+    chapter: Chapter
+    cells: tuple[Cell, ...]
+
+    @property
+    def untouched(self) -> bool:
+        """Whether its code is still the course's, in which case every starter fails."""
+        return {c.source for c in self.cells if c.source} == {c.source for c in self.chapter.cells}
+
+
+@cache
+def chapters() -> tuple[Chapter, ...]:
+    """The chapters that have exercises."""
+    notebooks = {path.stem: read_notebook(path) for path in course_notebooks()}
+    found = [Chapter(name, _code_cells(nb), check_cells(nb)) for name, nb in notebooks.items()]
+    return tuple(chapter for chapter in found if chapter.checks)
+
+
+def find_submissions(folder: Path) -> tuple[list[Submission], list[str]]:
+    """The course's notebooks in and below `folder`, and a note for each that cannot be read."""
+    found, notes = [], []
+    for path in _notebook_paths(folder):
+        try:
+            notebook, cells = _read(path)
+        except CourseError as error:
+            notes.append(str(error))
+            continue
+        if chapter := _chapter_of(path, notebook, cells):
+            found.append(Submission(path, chapter, cells))
+    return found, notes
+
+
+def is_hidden(path: Path) -> bool:
+    """Checkpoints, virtual environments, and what zipping on a Mac leaves behind."""
+    return path.name.startswith(".") or path.name in ("__MACOSX", "__pycache__")
+
+
+def _notebook_paths(folder: Path) -> Iterator[Path]:
+    for path in sorted(folder.iterdir()):
+        if is_hidden(path):
+            continue
+        if path.is_dir() and not path.is_symlink():
+            yield from _notebook_paths(path)
+        elif path.is_file() and ".ipynb" in path.name.lower():  # browsers may add .json or .txt
+            yield path
+
+
+def _read(path: Path) -> tuple[Any, tuple[Cell, ...]]:
+    """Only the code is needed, so damage elsewhere, which nbformat would refuse, costs nothing."""
+    try:
+        notebook = json.loads(path.read_bytes())
+        return notebook, _code_cells(notebook)
+    except OSError as error:
+        raise CourseError(f"{path.name} cannot be read: {error.strerror}") from None
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
+        raise CourseError(f"{path.name} is corrupt, or is not a notebook") from None
+
+
+def _code_cells(notebook: Any) -> tuple[Cell, ...]:
+    code = [cell for cell in notebook["cells"] if cell["cell_type"] == "code"]
+    return tuple(
+        Cell(
+            number,
+            "".join(cell["source"]).strip("\n"),
+            str(cell.get("id", "")),
+            str(cell.get("metadata", {}).get("exercise", "")),
+        )
+        for number, cell in enumerate(code, 1)
+    )
+
+
+def _chapter_of(path: Path, notebook: Any, cells: tuple[Cell, ...]) -> Chapter | None:
+    """By its contents first, since files get renamed, and some editors drop metadata."""
+    sources = {cell.source for cell in cells}
+    named = {cell.exercise for cell in cells}
+    named.update(re.findall(r"""check\(\s*["']([\w-]+)""", "\n".join(sources)))
+    label = json.dumps(notebook.get("metadata"))
+
+    def evidence(chapter: Chapter) -> tuple[int, bool, bool, int]:
+        same_cells = sum(cell.source in sources for cell in chapter.cells)
+        return (
+            len(named & chapter.checks.keys()),
+            chapter.name in label,
+            chapter.name in path.name,
+            same_cells if same_cells > 2 else 0,
+        )
+
+    best = max(chapters(), key=evidence)
+    return best if any(evidence(best)) else None
+
+
+def running_order(submission: Submission) -> list[Cell]:
+    """The lesson's cells in the lesson's order. An added cell follows the one above it."""
+    chapter = submission.chapter
+    places: dict[str, int] = {}
+    for original in chapter.cells:
+        for key in filter(None, (original.source, original.id, original.exercise)):
+            places.setdefault(key, original.number)
+    # An answer written in a new cell must not be overwritten by the starter that it replaces.
+    sources = {cell.source for cell in submission.cells}
+    starters = [c for c in chapter.cells if c.exercise and c.source in sources]
+    left_as_given = {name: cell.number for cell in starters for name in _defined(cell.source)}
+    place, ranked = 0, []
+    for cell in submission.cells:
+        known = places.get(cell.id) or places.get(cell.exercise) or places.get(cell.source)
+        place = known or place
+        replaces = [] if known else [left_as_given.get(n, 0) for n in _defined(cell.source)]
+        ranked.append((max([place, *replaces]), not known, cell.number, cell))
+    return [cell for *_, cell in sorted(ranked) if cell.source.strip()]
+
+
+def _defined(source: str) -> set[str]:
+    try:
+        body = ast.parse(source).body
+    except (SyntaxError, ValueError, RecursionError):
+        return set()
+    targets = [target for node in body for target in getattr(node, "targets", [])]
+    names = {getattr(node, "name", "") for node in body} | {getattr(t, "id", "") for t in targets}
+    return names - {""}
