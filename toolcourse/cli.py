@@ -54,6 +54,10 @@ def run(arguments: argparse.Namespace, extra: list[str]) -> int:
         from toolcourse.workspace import lab
 
         return lab(arguments.folder, extra)
+    if arguments.command == "chat":
+        from toolcourse.chat import chat
+
+        return chat(arguments.csv, arguments.json)
     if arguments.command == "init":
         from toolcourse.workspace import init
 

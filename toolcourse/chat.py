@@ -1,0 +1,205 @@
+"""`toolcourse chat`: chapter 15's assistant, with a loop round it."""
+
+import asyncio
+import json
+import os
+import signal
+import sys
+import tempfile
+import time
+from contextlib import redirect_stdout
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, NoReturn
+
+from toolcourse.connection import Connection, open_connection
+from toolcourse.errors import CourseError
+from toolcourse.gaokao import LIMITS, create_database
+from toolcourse.tables import load_csv
+from toolcourse.terminal import json_line, one_line, plain, prepare_streams, read_line
+
+if TYPE_CHECKING:  # AgentScope takes seconds to import, and a bad file should be named at once
+    from agentscope.agent import Agent
+
+    from toolcourse.lessons.text_to_sql import Step
+
+REMEMBERED = 10  # questions; without a limit, each would cost more than the one before
+GOODBYES = ("exit", "quit", "退出")
+
+
+def chat(files: list[Path], as_json: bool = False) -> int:
+    """Answer a question a line until `exit` or the end of input. Returns the exit status."""
+    prepare_streams()
+    for name in ("SIGTERM", "SIGHUP"):  # leave by the usual road, which deletes the database
+        if hasattr(signal, name):
+            signal.signal(getattr(signal, name), _leave)
+    with tempfile.TemporaryDirectory(prefix="toolcourse-") as folder:
+        database = Path(folder, "chat.db")
+        _fill(database, files)
+        llm = open_connection()
+        session = Session(llm, _assistant(llm, database), as_json)
+        model = "the offline mock, a simulation" if llm.provider == "mock" else llm.model
+        _note(f"Model: {model}. Ask a question, or type exit. Ctrl+C stops an answer.")
+        try:
+            return session.converse()
+        except BrokenPipeError:  # the reader, such as `head`, has had enough
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return 0
+
+
+def _fill(database: Path, files: list[Path]) -> None:
+    if not files:
+        create_database(database)
+        _note(f"{LIMITS} Try: How many candidates were there in 2016?")
+    for file in files:
+        table = load_csv(file, database)
+        _note(f"Table {table.name}, {table.rows:,} row(s): {', '.join(table.columns)}")
+        for note in table.notes:
+            _note(f"Note on {table.name}: {note}")
+
+
+def _assistant(llm: Connection, database: Path) -> "Agent":
+    from openai import OpenAIError
+
+    from toolcourse.lessons.retrieval import make_embedder
+    from toolcourse.lessons.text_to_sql import make_assistant
+
+    try:
+        with redirect_stdout(sys.stderr):
+            return make_assistant(llm, database, make_embedder(llm))
+    except OpenAIError as error:
+        raise CourseError(_explain(error, llm)) from None
+
+
+@dataclass
+class Reply:
+    """What has come of a question so far. `sql` lists the queries that ran without error."""
+
+    question: str
+    sql: list[str] = field(default_factory=list)
+    answer: str = ""
+
+
+class CancelledLine(Exception):
+    """Ctrl+C at the prompt."""
+
+
+@dataclass
+class Session:
+    """One conversation, and what Ctrl+C should stop at each moment of it."""
+
+    llm: Connection
+    agent: "Agent"
+    as_json: bool
+    answering: asyncio.Task[None] | None = None
+    typing: bool = False
+    interrupted_at: float = float("-inf")
+    failed: bool = False
+
+    def converse(self) -> int:
+        """The loop. The status is 1 if the model failed on any question."""
+        signal.signal(signal.SIGINT, self._interrupt)
+        with asyncio.Runner() as runner:
+            while (question := self._read()) is not None and question.lower() not in GOODBYES:
+                if question:
+                    runner.run(self._answer(Reply(question)))
+        return int(self.failed)
+
+    def _read(self) -> str | None:
+        try:
+            self.typing = sys.stdin.isatty() and sys.stdout.isatty() and not self.as_json
+            line = read_line("> " if self.typing else "")
+            self.typing = False
+            return line
+        except CancelledLine:
+            print("\nTo leave, type exit, or press Ctrl+C twice.")
+            return ""
+
+    def _interrupt(self, *_: object) -> None:
+        before, self.interrupted_at = self.interrupted_at, time.monotonic()
+        if self.interrupted_at - before < 1 and not (self.answering and sys.stdin.isatty()):
+            raise KeyboardInterrupt  # twice running, which also stops a long pipe of questions
+        if self.answering:
+            self.answering.get_loop().call_soon_threadsafe(self.answering.cancel)
+        elif self.typing:
+            self.typing = False
+            raise CancelledLine
+
+    async def _answer(self, reply: Reply) -> None:
+        memory = self.agent.state.context
+        asked = [index for index, message in enumerate(memory) if message.role == "user"]
+        kept = memory[asked[-REMEMBERED] :] if len(asked) > REMEMBERED else list(memory)
+        self.agent.state.context = list(kept)
+        if not sys.stdin.isatty():
+            self._show(f"> {reply.question}\n")
+        self.answering = task = asyncio.create_task(self._stream(reply))
+        (error,) = await asyncio.gather(task, return_exceptions=True)
+        self.answering = None
+        if isinstance(error, BrokenPipeError):
+            raise error
+        self._show("\n" if reply.answer else "")
+        # AgentScope ends a cancelled reply as if nothing had happened, so ask the task.
+        if task.cancelling() or error:
+            self.agent.state.context = kept  # half a turn would confuse the next question
+            self.failed |= not task.cancelling()
+            reply.answer = (
+                _explain(error, self.llm) if error and not task.cancelling() else "Stopped."
+            )
+            _note(reply.answer)
+        elif not reply.answer.strip():
+            reply.answer = "The model gave no answer. Try other words."
+            self._show(reply.answer + "\n")
+        print(json_line(vars(reply)) if self.as_json else "", flush=True)
+
+    async def _stream(self, reply: Reply) -> None:
+        from toolcourse.lessons.text_to_sql import steps
+
+        async for step in steps(self.agent, reply.question):
+            if step.kind == "text":
+                reply.answer += step.text
+                self._show(step.text)
+                continue
+            self._show(("\n" if reply.answer else "") + _describe(step))
+            reply.answer = ""  # words before a call were not the answer
+            if step.kind == "result" and step.tool == "execute_sql":
+                reply.sql.append(_argument(step, "sql"))
+
+    def _show(self, text: str) -> None:
+        if not self.as_json:
+            print(plain(text), end="", flush=True)
+
+
+def _describe(step: "Step") -> str:
+    if step.kind == "error":
+        return f"  failed: {one_line(step.text)}\n"
+    if step.kind == "result":
+        return ""
+    if step.tool == "execute_sql":
+        return "  sql: " + _argument(step, "sql").strip().replace("\n", "\n       ") + "\n"
+    return f"  {one_line(step.tool)}: {one_line(_argument(step, 'question'))}\n"
+
+
+def _argument(step: "Step", name: str) -> str:
+    try:
+        return str(json.loads(step.arguments)[name])
+    except (ValueError, KeyError, TypeError):  # a model wrote it
+        return step.arguments
+
+
+def _explain(error: BaseException, llm: Connection) -> str:
+    """Any failure of the endpoint, as one line that never holds the key."""
+    body = getattr(error, "body", None)
+    said = str(body.get("message", body) if isinstance(body, dict) else error)
+    if len(llm.api_key) >= 8:  # a shorter one is a placeholder, and may be part of any word
+        said = said.replace(llm.api_key, "***")
+    status = f"HTTP {error.status_code}: " if hasattr(error, "status_code") else ""
+    cause = one_line(status + (said or type(error).__name__)).rstrip(".")
+    return f"No answer from {llm.model} ({cause}). Try again, or run `toolcourse doctor --live`."
+
+
+def _note(text: str) -> None:
+    print(one_line(text, 1000), file=sys.stderr, flush=True)
+
+
+def _leave(number: int, _: object) -> NoReturn:
+    raise SystemExit(128 + number)
