@@ -1,21 +1,23 @@
 """Decide which tool a question is about, if any."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 from mock_llm.reasoner.calls.filling import Picks, fill, used
-from mock_llm.reasoner.calls.lexicon import CUES, SYNONYMS, VERBS, Word, match, read
-from mock_llm.reasoner.calls.mentions import shaped
+from mock_llm.reasoner.calls.lexicon import CUES, SYNONYMS, UNITS, VERBS, Word, match, read
+from mock_llm.reasoner.calls.mentions import Mention, arithmetic, shaped
 from mock_llm.reasoner.calls.parallel import Span, clauses
-from mock_llm.reasoner.calls.phrases import names, within
+from mock_llm.reasoner.calls.phrases import titles, within
 from mock_llm.reasoner.calls.slots import Form
 from mock_llm.reasoner.words import stem
 
-THRESHOLD = 0.6
+THRESHOLD = 0.55
+K = [0.6, 0.25, 0.1, 0.3, 0.15]
 SHORTLIST = 4
 COMMONPLACE = ("date", "name", "phrase", "text")  # values that would suit almost any tool
-K = [0.6, 0.25, 0.1, 0.3]
 WRITES = frozenset({"ADD", "BUY", "SEND", "SET", "DELETE"})
 TITLED = frozenset({"TITLE", "PAPER", "BOOK", "MOVIE", "MUSIC"})
+OPERATIONS = {"+": "PLUS", "-": "MINUS", "*": "MULTIPLY", "/": "DIVIDE"}
 
 
 @dataclass(frozen=True)
@@ -36,24 +38,49 @@ class Choice:
 
 def ranked(forms: list[Form], text: str, span: Span) -> list[Choice]:
     """The likeliest tools, best first. Only a shortlist is worth filling in."""
-    words = within(text, *span)
-    weights = [(form, _weights(words, form)) for form in forms]
+    clues = [word for word in _clues(text) if span[0] <= word.start < span[1]]
+    weights = [(form, _weights(clues, form)) for form in forms]
     weights.sort(key=lambda pair: -sum(pair[1].values()))
-    choices = [_judge(form, text, span, found) for form, found in weights[:SHORTLIST]]
+    choices = [_judge(form, text, span, clues, found) for form, found in weights[:SHORTLIST]]
     return sorted(choices, key=lambda choice: -choice.score)
 
 
-def _weights(words: list[Word], form: Form) -> dict[Word, float]:
+@lru_cache(maxsize=256)
+def _clues(text: str) -> list[Word]:
+    """The question's words, with each title, address or sum read as one word for what it is."""
+    clues = []
+    units = [UNITS[key].measures for w in read(text) if (key := stem(w.text)) in UNITS]
+    for mention in (*shaped(text), *titles(text)):
+        hints = {mention.kind.upper()} & {"EMAIL", "URL", "FILE", "PHONE", "EXPRESSION"}
+        if mention.kind == "expression":
+            hints |= {
+                name for sign, name in OPERATIONS.items() if sign in arithmetic(mention.value)
+            }
+        elif mention.kind == "title" or text[mention.start] == "《":
+            hints |= TITLED
+        elif mention.unit and mention.unit.measures in ("MONEY", *units):
+            hints |= {"MONEY"} if mention.unit.measures == "MONEY" else {"UNIT"}
+        if (hints or mention.kind == "quote") and mention.value != "":
+            said = text[mention.start : mention.end] if mention.unit else mention.value
+            clue = Word(said, mention.start, mention.end, "", "", frozenset(), frozenset(hints))
+            clues.append((clue, mention.kind != "number"))
+    whole = [clue for clue, hides in clues if hides]
+    plain = [w for w in read(text) if not any(c.start <= w.start < c.end for c in whole)]
+    return plain + [clue for clue, _ in clues if clue.hints]
+
+
+def _weights(clues: list[Word], form: Form) -> dict[Word, float]:
     """How much each word says for the tool. Its name counts most; a repeated word counts once."""
     found: dict[str, tuple[Word, float]] = {}
-    for word in words:
+    for word in clues:
         weight = max(
             match(word, form.named),
-            match(word, form.described) * 0.8,
+            match(word, form.described) * (0.8 if word.low else 1.1),
             match(word, form.detail) * 0.4,
         )
         if not _is_subject(word, form):
-            weight *= 1 if "DELETE" in word.senses else 0.5 if word.senses & WRITES else 0.35
+            literal = stem(word.text) in form.named | form.described and word.senses & WRITES
+            weight *= 1 if "DELETE" in word.senses else 0.6 if literal else 0.35
         if weight:
             found.setdefault(stem(word.text), (word, weight))
     return dict(found.values())
@@ -64,53 +91,42 @@ def _is_subject(word: Word, form: Form) -> bool:
     return not word.action or bool(word.senses & form.topics)
 
 
-def _judge(form: Form, text: str, span: Span, weights: dict[Word, float]) -> Choice:
+def _judge(
+    form: Form, text: str, span: Span, clues: list[Word], weights: dict[Word, float]
+) -> Choice:
+    """Weigh the words for a tool against the words that it leaves unexplained."""
     picks = fill(form, text, *span)
-    words = within(text, *span)
-    values = used(picks)
-    quotes = [m for m in shaped(text) if m.kind == "quote"]
-    outside = [w for w in words if not any(m.overlaps(w.start, w.end) for m in values + quotes)]
-    weights = {
-        w: x for w, x in weights.items() if not any(q.overlaps(w.start, w.end) for q in quotes)
-    }
-    evidence = [
-        word.text for word, weight in weights.items() if weight >= max(weights.values()) / 2
-    ]
     score = sum(weights.values())
-    titles = [m for m in (*names(text, form), *quotes) if span[0] <= m.start < span[1]]
-    titles = [m for m in titles if m.value.count(" ") > 1 or text[m.start] == "《"]
-    if titles and (form.described | form.detail | form.named) & TITLED:
-        score += 0.9 if "TITLE" in form.described | form.detail else 0.7
-        evidence.append(titles[0].value)
-    # Values that fit speak for a tool; subjects that it never mentions speak against it.
-    dates = [m for m in values if m.kind == "date"]
-    weights = {
-        w: x
-        for w, x in weights.items()
-        if x > 0.5 or not any(m.overlaps(w.start, w.end) for m in dates)
-    }
-    subjects = [word for word in weights if _is_subject(word, form)]
-    telling = [p for p in picks.values() if subjects or p.mentions[0].kind not in COMMONPLACE]
+
+    # Values that fit speak for the tool, though a date or a name alone says little.
+    on_topic = any(_is_subject(word, form) and weight > 0.45 for word, weight in weights.items())
+    telling = [p for p in picks.values() if on_topic or p.mentions[0].kind not in COMMONPLACE]
     score += min(
-        1.2,
-        sum(0.4 if pick.score >= 2.5 else 0.2 if pick.score >= 1.5 else 0.1 for pick in telling),
+        1.2, sum(0.4 if p.score >= 2.5 else 0.2 if p.score >= 1.5 else 0.1 for p in telling)
     )
-    score -= 0.15 * min(2, sum(slot.required and slot not in picks for slot in form.slots))
-    strange = [w for w in outside if w.content and not w.action and not match(w, form.everything)]
+    lacking = sum(slot.required and slot not in picks for slot in form.slots)
+    score -= K[4] * min(2, lacking)
+
+    # A subject that only one of the question and the tool has speaks against it.
+    rest = _outside(clues, used(picks))
+    strange = [w for w in rest if w.content and not (w.action or match(w, form.everything))]
     score -= min(K[0], sum(K[1] if stem(w.text) in SYNONYMS else K[2] for w in strange))
-    # Values that complete the call and leave nothing unexplained need little other evidence.
-    needed = [slot for slot in form.slots if slot.required]
-    if not strange and all(s in picks for s in needed) and any(p.score >= 3.5 for p in telling):
-        score += 0.4
-    subject = [w for w in read(form.title) if w.content and not w.action]
-    asked = frozenset[str]().union(*(w.senses | w.hints for w in words))
-    score -= (
-        K[3] * sum(not w.senses & asked for w in subject) / max(len(subject), 1) * text.isascii()
-    )
-    stated = [m for pick in picks.values() if pick.score >= 2 for m in pick.mentions] + quotes
-    score -= _clash(form, [w for w in words if not any(m.overlaps(w.start, w.end) for m in stated)])
-    evidence = evidence or [text[m.start : m.end] for m in values]
-    return Choice(form, span, score, tuple(evidence[:3]), picks)
+    if not lacking and not any(stem(word.text) in SYNONYMS for word in strange):
+        score += 0.4 * any(pick.score >= 3.5 for pick in telling)
+    subject = [word for word in read(form.title) if word.content and not word.action]
+    asked = frozenset[str]().union(*(word.senses | word.hints for word in clues))
+    if subject and text.isascii():
+        score -= K[3] * sum(not word.senses & asked for word in subject) / len(subject)
+
+    stated = [m for pick in picks.values() if pick.score >= 2 for m in pick.mentions]
+    score -= _clash(form, _outside(clues, stated))
+    best = sorted(weights, key=lambda word: -weights[word])
+    evidence = [word.text for word in best[:2] if weights[word] > weights[best[0]] / 2]
+    return Choice(form, span, score, tuple(evidence), picks)
+
+
+def _outside(words: list[Word], mentions: list[Mention]) -> list[Word]:
+    return [w for w in words if not any(m.overlaps(w.start, w.end) for m in mentions)]
 
 
 def _clash(form: Form, words: list[Word]) -> float:
@@ -139,7 +155,8 @@ def is_small_talk(text: str) -> bool:
         return not content and not shaped(text)
     parts = [within(text, *span) for span in clauses(text, 0, len(text))]
     remarks = [any(w.low in CUES["remark"] for w in p) for p in parts if set(p) & set(content)]
-    return all(remarks) and not content[0].senses & VERBS
+    statement = words[0].low in CUES["speaker"] and not any(w.senses & VERBS for w in words)
+    return (statement or all(remarks)) and not content[0].senses & VERBS
 
 
 def choose(forms: list[Form], text: str) -> list[Choice]:
@@ -149,7 +166,11 @@ def choose(forms: list[Form], text: str) -> list[Choice]:
     parts: list[Choice] = []
     for span in clauses(text, *whole) if len(forms) > 1 and best else ():
         choice = ranked(forms, text, span)[0]
-        if choice.score >= THRESHOLD and (not parts or choice.form is not parts[-1].form):
+        if (
+            choice.score >= THRESHOLD
+            and text[span[1] - 1] != "、"
+            and (not parts or choice.form is not parts[-1].form)
+        ):
             start = span[0] if parts else 0
             parts.append(Choice(choice.form, (start, span[1]), 0, (), {}))
         elif parts:
@@ -175,7 +196,7 @@ def _stands_alone(part: Choice, best: Choice, text: str) -> bool:
 def _last_resort(forms: list[Form], text: str) -> list[Choice]:
     """A general search tool takes any real question that nothing else fits."""
     words = read(text)
-    wonders = any(w.low in CUES["wondering"] or "GET" in w.senses for w in words)
+    wonders = any(w.low in CUES["wondering"] or w.text in "?？" or "GET" in w.senses for w in words)
     content = [word for word in words if word.content and not word.action]
     chat = any(word.low in CUES["listener"] for word in words) and len(content) < 3
     chat = chat and not any("GET" in word.senses for word in words)

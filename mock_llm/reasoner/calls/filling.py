@@ -12,7 +12,7 @@ from typing import Any
 from mock_llm.reasoner.calls import phrases
 from mock_llm.reasoner.calls.freetext import free_text, whole_request
 from mock_llm.reasoner.calls.lexicon import UNITS, read
-from mock_llm.reasoner.calls.mentions import Mention, clock, shaped
+from mock_llm.reasoner.calls.mentions import ZH_UNITS, Mention, clock, shaped
 from mock_llm.reasoner.calls.pairing import context, convert, suitability
 from mock_llm.reasoner.calls.schema import valid
 from mock_llm.reasoner.calls.slots import FREE_TEXT, Form, Slot
@@ -69,6 +69,8 @@ def _free_text(
     form: Form, text: str, start: int, end: int, slot: Slot, picks: Picks, announced: bool
 ) -> Picks:
     found = free_text(text, start, end, slot, form, used(picks))
+    if slot.kind == "prompt" and not found and any(w.content for w in read(text)[:20]) and picks:
+        found = Mention("text", end, end, text), 1.0
     needed = slot.required or (slot.kind == "query" and not any(s.required for s in form.slots))
     if not found or not (found[1] >= OPTIONAL_BAR if announced else needed):
         return {}
@@ -176,6 +178,9 @@ def _mentions(form: Form, text: str, options: list[Mention]) -> list[Mention]:
         elif "unit" in kinds and stem(word.text) in UNITS and text[word.start - 1] != "/":
             name = word.text + "".join(re.findall(r"^/\w+", text[word.end : word.end + 8]))
             found.append(Mention("unit", word.start, word.start + len(name), name))
+    for number in (m for m in shaped(text) if m.unit and "unit" in kinds):
+        if name := re.search(f"(?:{'|'.join(ZH_UNITS)})$", text[number.start : number.end]):
+            found.append(Mention("unit", number.end - len(name[0]), number.end, name[0]))
     latin = [name for name in names if name.value.isascii()]
     taken = [m for m in found if m not in names] + latin + options
     found += phrases.phrases(text, form, taken)

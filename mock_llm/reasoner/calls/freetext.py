@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby
 
 from mock_llm.reasoner.calls.lexicon import CUES, Senses, Word, match, read, senses_of
@@ -12,7 +13,7 @@ from mock_llm.reasoner.calls.slots import Form, Slot
 # Words that announce a piece of text, and the kinds of text that they announce.
 SPEECH = {"TEXT", "MESSAGE", "NOTE", "TASK", "REMIND", "fact"}
 ANNOUNCERS = {
-    (":", "：", "saying", "says", "say", "that", "说", "告诉"): SPEECH,
+    (":", "：", "saying", "says", "say", "that", "remember", "说", "记住"): SPEECH,
     ("called", "named", "titled", "labelled", "labeled", "叫做"): {"TITLE", "LABEL", "NAME"},
     ("about", "regarding", "关于"): {"TITLE", "TOPIC", "QUERY"},
     ("because", "因为"): {"REASON", "DESCRIPTION"},
@@ -69,6 +70,8 @@ def _stretches(
             announces = _announced(word, form) and not (speech and (run or word.low != "说"))
             if word.low in ("that", "说") and run and run[-1].content and not is_own(run[-1], form):
                 announces = announces and run[-1].action  # "the film that won" announces nothing
+            if word.low == "to" and run and run[-1].low == "me" and not speech:
+                word, announces = replace(word, low="that"), True  # "remind me to ..."
             if announces or word.text in ENDS or (word.text in PAUSES and not speech):
                 yield announcer, run
                 announcer, run = word if announces else None, []

@@ -114,8 +114,9 @@ def read(text: str) -> tuple[Word, ...]:
         if key in CUES["telling"] and after not in STOP_WORDS:
             senses |= {"MESSAGE", "SEND"}  # "tell Ann", unlike "tell me", sends a message
         if tag:  # a Chinese compound suggests its parts, and the last character is its head
-            parts = [word[j : j + 2] for j in range(len(word) - 1)]
+            parts = [word[j : j + 2] for j in range(len(word) - 1) if word[2:]]
             parts += [] if tag in PROPER_TAGS or word in KNOWN else [word[-1]]
+            hints |= {f"~{word[-1]}"} if word not in SYNONYMS or not word[1:] else set()
             hints = hints.union(parts, *(SYNONYMS.get(part, ()) for part in parts))
         end = start + len(word)
         result.append(Word(word, start, end, tag, bare(word), frozenset(senses), frozenset(hints)))
@@ -182,6 +183,8 @@ def senses_of(words: Iterable[Word]) -> Senses:
     found: set[str] = set()
     for word in words:
         found |= word.senses
+        if word.tag and not word.action:
+            found |= {f"~{character}" for character in word.text}  # a faint likeness
         if word.tag and len(word.text) > 2:
             found |= word.hints
     return frozenset(found)
@@ -191,4 +194,5 @@ def match(word: Word, senses: Senses) -> float:
     """How well a word matches: 1 for the word or a synonym, less for a hint, else 0."""
     if not word.senses.isdisjoint(senses):
         return 1.0 if word.content or word.senses & senses - {stem(word.text)} & PHRASAL else 0.0
-    return 0.7 if word.content and not word.hints.isdisjoint(senses) else 0.0
+    shared = word.hints & senses if word.content or not word.low else ()
+    return max((0.45 if hint[0] == "~" else 0.7 for hint in shared), default=0.0)

@@ -40,7 +40,7 @@ SHAPES = {
         |\b(?:{MONTH}\ {DAY}|{DAY}\ (?:of\ )?{MONTH})(?:,?\ ?\d{{4}})?|\b{MONTH}\ \d{{4}}
         |\b(?:(?:the\ )?day\ after\ )?tomorrow|\b(?:today|tonight|yesterday)
         |\b(?:(?:this|next|last)\ )?(?:{WEEKDAY}|weekend)|\b(?:this|next|last)\ (?:week|month|year)\b
-        |(?:\d{{4}}年)?{N}月(?:{N}[日号])?|大?[今明后昨前]天|[今明][晚早]
+        |(?:\d{{4}}年)?{N}月(?:{N}[日号])?|大?[今明后昨前]天|[今明昨][晚早]
         |[这本下上]?个?(?:周|星期|礼拜)[一二三四五六日天末]|[这本下上]个?[周月]""",
     "time": rf"""\b\d\d?(?::\d\d)?\ ?(?:[ap]m\b|[ap]\.m\.|o'clock)|(?:{PERIOD})?\b\d\d?:\d\d\b
         |\b(?:noon|midnight)\b|(?:{PERIOD}|(?!一点)){{1}}{N}点钟?(?:半|一刻|整|{N}分?)?

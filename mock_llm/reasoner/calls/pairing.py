@@ -175,7 +175,10 @@ def _wording(text: str, words: list[Word], mention: Mention, slot: Slot) -> floa
     example = any(word.hints & kinds for word in words) and mention.kind != "coded"
     if example and not (proper and tags != {""}):
         return 2.0
-    score = 1.0 * (proper and mention.kind == "phrase") + example
+    nouns = all(tag[:1] == "n" for tag in tags) or slot.kind not in ("place", "person")
+    score = 1.0 * (proper and nouns and mention.kind == "phrase") + example
+    score -= 9 * (slot.kind == "id" and len(words) > 1)
+    score += 1.0 * (f"~{mention.value[-1]}" in slot.described and len(mention.value) > 1)
     counted = any(m.kind == "number" and 0 <= mention.start - m.end < 2 for m in shaped(text))
     score += 1.0 * (counted and not slot.kind and mention.kind == "phrase")
     if slot.options and all(str(value).isupper() for value, _ in slot.options):
@@ -224,6 +227,8 @@ def convert(text: str, mention: Mention, slot: Slot) -> Any:
         if mention.unit and slot.unit and mention.unit.measures == slot.unit.measures:
             value = value * mention.unit.size / slot.unit.size
             value = round(value) if slot.schema["type"] == "integer" and value > 20 else value
+        if "万" in hints and "万" in text[mention.start : mention.end]:
+            value /= 10_000
         if mention.unit == UNITS["%"] and slot.schema["type"] == "number":
             whole = slot.unit == UNITS["%"] or slot.schema.get("maximum", 0) > 1 or "100" in hints
             value = value / 100 if "decimal" in hints or not whole else value

@@ -25,7 +25,7 @@ NAME = re.compile(
     rf" (?:(?:of|of the|the|de|da|van|von|vs?\.?|is|&) )?{CAPITAL}){{0,12}}"
 )
 FOREIGN = re.compile(r"[A-Za-z][\w'+#-]*(?: [A-Za-z0-9][\w'+#-]*){0,15}", re.ASCII)
-LOOSE_TAGS = ("d", "c", "p", "r", "u", "y", "e", "f")  # adverbs, particles and the like
+LOOSE_TAGS = ("d", "c", "p", "r", "u", "y", "e", "f", "t")  # adverbs, particles and the like
 
 
 def within(text: str, start: int, end: int) -> list[Word]:
@@ -57,6 +57,15 @@ def names(text: str, form: Form) -> Iterator[Mention]:
             yield _mention("name", text, [word])
 
 
+def titles(text: str) -> Iterator[Mention]:
+    """Names of three or more words, which are likely to be the title of something."""
+    for hit in (FOREIGN if is_chinese(text) else NAME).finditer(text):
+        run = within(text, *hit.span())
+        run = run if hit.start() or is_chinese(text) else run[1:]
+        if run[2:] and not run[-1].senses & {"CITY", "STATE", "STATION"}:
+            yield _mention("title", text, run)
+
+
 def _ordinary(word: Word, form: Form) -> bool:
     if not word.content or is_own(word, form):
         return True
@@ -81,7 +90,7 @@ def phrases(text: str, form: Form, taken: Sequence[Mention]) -> Iterator[Mention
     for is_free, group in groupby(read(text), free):
         run = list(group) if is_free else []
         # "oat milk" is one drink even for a tool that mentions milk.
-        if len(run) > 1 and any(run[-1].hints & slot.named for slot in form.slots):
+        if len(run) > 1 and _example(run[-1], form):
             keep = run[-1].tag and not is_own(run[-2], form) and not run[-2].action
         else:
             keep = False
@@ -90,8 +99,12 @@ def phrases(text: str, form: Form, taken: Sequence[Mention]) -> Iterator[Mention
             if not own and not words[0].mark and not words[-1].mark:
                 tail = run[-1:] if keep and words[-1] is run[-2] else []
                 yield _mention("phrase", text, words + tail)
-            elif example := [w for w in words if any(w.hints & s.named for s in form.slots)]:
+            elif example := [w for w in words if _example(w, form) and not w.senses & form.named]:
                 yield _mention("example", text, example[:1])
+
+
+def _example(word: Word, form: Form) -> bool:
+    return any(word.hints & slot.named for slot in form.slots)
 
 
 def _mention(kind: str, text: str, run: Sequence[Word]) -> Mention:
@@ -139,12 +152,14 @@ def _paraphrases(
         senses = frozenset(s for s in senses if s[0] == "=") if len(label) == 1 else frozenset()
     explained = frozenset[str]().union(*(w.senses for w in read(gloss or "") if w.content))
 
+    generic = form.named | ACTIONS - {"DELETE", "BUY"}
+
     def sureness(word: Word) -> float:
         if word.senses & whole - ACTIONS or (
             word.content and len(parts) == 1 and match(word, senses) == 1
         ):
             return 0.55 if is_own(word, form) else 0.9
-        if not word.content or (word.senses & (form.named | ACTIONS) and not word.senses & coded):
+        if not word.content or (word.senses & generic and not word.senses & coded):
             return 0
         inside = bool(word.tag and gloss is not None and word.text in value and word.text[1:])
         return 0.5 * max(inside, match(word, senses), match(word, explained))
@@ -162,11 +177,14 @@ def switches(text: str, slot: Slot, form: Form) -> Iterator[Mention]:
     state = slot.named & {"ON", "STATE", "STATUS", "POWER"} or slot.path[-1] in ("on", "is_on")
     state = state or str(slot.path[-1]).endswith("_on")
     others = frozenset[str]().union(*(s.named | s.described for s in form.slots if s is not slot))
-    about = (slot.named | slot.described - others - form.described) - form.named - ACTIONS
+    about = slot.named | slot.described - others - form.own
+    about -= ACTIONS | (set() if slot.required else form.named & form.own)
     for i, word in enumerate(words):
         if state and word.senses & {"ON", "OFF"}:
             yield Mention("switch", word.start, word.end, "OFF" not in word.senses)
-        elif match(word, about) and not word.senses & {"ON", "OFF", "ALL", "true", "fals"}:
+        elif word.low.startswith("un") and stem(word.low[2:]) in slot.named:
+            yield Mention("switch", word.start, word.end, False)
+        elif match(word, about) > 0.5 and not word.senses & {"ON", "OFF", "ALL", "true", "fals"}:
             near = [w.low for w in words[max(i - 3, 0) : i]]
             near = near[max((j for j, w in enumerate(near) if not w.isalnum()), default=0) :]
             refused = bool(CUES["negation"].intersection(near))

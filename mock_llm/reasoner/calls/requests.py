@@ -5,7 +5,7 @@ from dataclasses import replace
 from string import ascii_letters, digits
 
 from mock_llm.conversation import Step, Turn
-from mock_llm.reasoner.calls.choosing import Choice, choose, is_small_talk, ranked
+from mock_llm.reasoner.calls.choosing import THRESHOLD, Choice, choose, is_small_talk, ranked
 from mock_llm.reasoner.calls.drafts import Draft, recalled
 from mock_llm.reasoner.calls.filling import Picks, assign, used
 from mock_llm.reasoner.calls.lexicon import CUES, match, read
@@ -50,7 +50,7 @@ def drafts_of(choice: Choice, text: str) -> list[Draft]:
     name = choice.form.tool.name
     quoted = " and ".join(f'"{word}"' for word in choice.evidence[:2])
     why = f"{quoted} {'match' if choice.evidence[1:] else 'matches'} {name}."
-    if not quoted or (choice.form.general and choice.score < 0.6):
+    if not quoted or (choice.form.general and choice.score < THRESHOLD):
         why = f"No tool fits better than {name}."
     return [Draft(choice.form, picks, why) for picks in fillings(choice.form, text, *choice.span)]
 

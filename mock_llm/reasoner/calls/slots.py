@@ -139,6 +139,13 @@ def _form(name: str, description: str, schema_text: str) -> Form:
         stem(word.text) for slot in slots for word in _gist(slot.description)[:4]
     } - EXAMPLES.keys()
     actions = (named | senses_of(read(summary)[:2])) & ACTIONS
+    if "PLUS" in named and all(s.numeric for s in slots) and (slots[1:] or slots and slots[0].many):
+        actions -= {"ADD"}  # this "add" is arithmetic, and stores nothing
+    elif "ADD" in named | described:
+        named, described = named - {"PLUS"}, described - {"PLUS"}
+    if slots[1:] and all(slot.kind == "boolean" for slot in slots):
+        named, title = named | detail, ""  # a panel of switches is about what they switch
+        own = frozenset()
     return Form(Tool(name, description, root), slots, title, named, described, detail, own, actions)
 
 
@@ -188,7 +195,7 @@ def _slot(
         kind = "sql"
     elif not kind and len(name) > 1 and name[-1].low in ("number", "no", "code"):
         kind = "id"
-    kind = kind or ("place" if role else "")
+    kind = kind or ("place" if role else "text" if path[-1] == "what" else "")
     if schema.get("type") in ("integer", "number"):
         kind = "id" if _kind(senses_of(name[-1:])) == "id" else "number"
     elif schema.get("type") == "boolean":
