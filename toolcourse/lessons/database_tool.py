@@ -16,9 +16,9 @@ from agentscope.tool import FunctionTool, ToolChunk
 
 USERS_SCHEMA = """CREATE TABLE users ( -- 用户
   id INTEGER PRIMARY KEY,
-  name TEXT, -- 姓名 | values: 'Alice', 'Bob', 'Charlie', 'Diana', 'Eve'
+  name TEXT, -- 姓名
   email TEXT, -- 邮箱
-  status TEXT -- 状态: active 活跃, inactive 不活跃 | values: 'active', 'inactive'
+  status TEXT -- 状态: 'active' (活跃), 'inactive' (不活跃)
 );"""
 
 
@@ -27,11 +27,8 @@ def create_users_database(path: Path) -> Path:
     with closing(sqlite3.connect(path)) as connection:
         connection.executescript("DROP TABLE IF EXISTS users;" + USERS_SCHEMA)
         for name in ["Alice", "Bob", "Charlie", "Diana", "Eve"]:
-            row = (
-                name,
-                f"{name.lower()}@example.com",
-                "inactive" if name == "Charlie" else "active",
-            )
+            status = "inactive" if name == "Charlie" else "active"
+            row = (name, f"{name.lower()}@example.com", status)
             connection.execute(
                 "INSERT INTO users (name, email, status) VALUES (?, ?, ?)", row
             )
@@ -43,10 +40,11 @@ def open_read_only(path: Path | str) -> sqlite3.Connection:
     address = (
         f"file:{quote(str(path), safe='')}?mode=ro"  # a folder's name may hold ? or #
     )
-    return sqlite3.connect(address, uri=True, timeout=1, check_same_thread=False)
+    return sqlite3.connect(address, uri=True, timeout=1)
 
 
 READING = {sqlite3.SQLITE_SELECT, sqlite3.SQLITE_READ, sqlite3.SQLITE_RECURSIVE}
+# The first two can load code. The others can spend seconds on one call, padding a string.
 RISKY_FUNCTIONS = {"load_extension", "fts3_tokenizer", "printf", "format"}
 
 
@@ -60,24 +58,19 @@ def only_reading(action: int, table: str | None, name: str | None, *_: object) -
 MAX_VALUE, MAX_RESULT = 500, 20_000  # characters
 
 
-class QueryError(Exception):
-    """A query that was refused or failed. The message is written for the model."""
-
-
 def shorten(value: Any) -> Any:
     if isinstance(value, bytes):
         return f"<{len(value)} bytes>"
     if isinstance(value, str) and len(value) > MAX_VALUE:
         return value[:MAX_VALUE] + "..."
-    return (
-        str(value) if value in (math.inf, -math.inf) else value
-    )  # JSON has no infinity
+    return str(value) if value in (math.inf, -math.inf) else value
 
 
-def read_rows(
-    connection: sqlite3.Connection, sql: str, max_rows: int
-) -> dict[str, Any]:
-    cursor = connection.execute(sql)
+class QueryError(Exception):
+    """A query that was refused or failed. The message is written for the model."""
+
+
+def read_rows(cursor: sqlite3.Cursor, max_rows: int) -> dict[str, Any]:
     columns = [column[0] for column in cursor.description or []]
     size = len(json.dumps(columns, ensure_ascii=False))
     if not columns or size > MAX_RESULT:
@@ -88,7 +81,7 @@ def read_rows(
     truncated = False
     for whole in cursor:
         row = [shorten(value) for value in whole]
-        size += len(json.dumps(row, ensure_ascii=False)) + len(", ")
+        size += len(json.dumps(row, ensure_ascii=False) + ", ")
         if len(rows) >= max_rows or size > MAX_RESULT:
             return {"columns": columns, "rows": rows, "truncated": True}
         truncated = truncated or row != list(whole)
@@ -98,15 +91,32 @@ def read_rows(
 
 def explain(error: Exception) -> str:
     said = shorten(str(error))
-    if said.startswith(("not authorized", "authorization denied")):
-        return f"Refused: {said}. This tool can only read. Send one plain SELECT statement."
+    if said.startswith(
+        ("not authorized", "authorization denied", "vtable constructor")
+    ):
+        return f"Refused: {said}. This tool only reads tables. Send one plain SELECT."
     if said == "string or blob too big":
         return "Refused: a value is too large. Select fewer or shorter values."
     if said.startswith(
-        ("unable to open", "file is not a database", "database is locked")
+        ("unable to open", "file is not a database", "database ", "disk ")
     ):
         return "Error: the database is not available. Tell the user to try again later."
     return f"Error: {said.rstrip('.')}. Check the query against the schema, and send one SELECT."
+
+
+def guarded_query(
+    path: Path | str, sql: str, max_rows: int, stop: Event
+) -> dict[str, Any]:
+    try:
+        with closing(open_read_only(path)) as connection:
+            connection.set_authorizer(only_reading)
+            connection.setlimit(
+                sqlite3.SQLITE_LIMIT_LENGTH, 100_000
+            )  # bytes in any one value
+            connection.set_progress_handler(stop.is_set, 1000)
+            return read_rows(connection.execute(sql), max_rows)
+    except (sqlite3.Error, ValueError) as error:
+        raise QueryError(explain(error)) from None
 
 
 def run_query(
@@ -118,27 +128,16 @@ def run_query(
 ) -> dict[str, Any]:
     """Run one reading query within limits, or raise QueryError. Setting `stop` ends it early."""
     stop = stop or Event()
+    worker = ThreadPoolExecutor(1)
     try:
-        with (
-            closing(open_read_only(path)) as connection,
-            ThreadPoolExecutor(1) as worker,
-        ):
-            connection.set_authorizer(only_reading)
-            connection.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, 100_000)
-            connection.set_progress_handler(stop.is_set, 1000)
-            try:
-                return worker.submit(read_rows, connection, sql, max_rows).result(
-                    seconds
-                )
-            finally:  # finished, out of time or Ctrl+C: the query must not go on
-                stop.set()
-                connection.interrupt()
+        return worker.submit(guarded_query, path, sql, max_rows, stop).result(seconds)
     except TimeoutError:
         raise QueryError(
             f"Refused: stopped after {seconds} s. Send a simpler query."
         ) from None
-    except (sqlite3.Error, ValueError) as error:
-        raise QueryError(explain(error)) from None
+    finally:
+        stop.set()
+        worker.shutdown(wait=False)
 
 
 def make_sql_tool(

@@ -1,0 +1,113 @@
+import pytest
+from lesson_gate import Gate, text_of
+from nbclient.exceptions import CellExecutionError
+
+from toolcourse.kernels import descendants
+
+LOANS = """
+from mcp.server.mcpserver.exceptions import ToolError
+def build_loans(weeks_left):
+    server = MCPServer("loans", log_level=None)
+    @server.tool({options})
+    def renew_loan(title: str, weeks: int) -> str:
+        if weeks > 4:
+            raise ToolError("The limit is 4.")
+        weeks_left[title] += weeks
+        return "Done."
+    return server
+"""
+FEE = """
+def extended_server():
+    server = build_server()
+    def fee(days: int) -> float:
+        return {fee}
+    server.add_tool(fee, "late_fee", description="The fine.", annotations=READ_ONLY)
+    return server
+"""
+MENU = """
+async def menu_from(client):
+    listed = await client.list_tools()
+    return [
+        dict(type="function", function=dict(
+            parameters=t.input_schema{part}, name=t.name, description=t.description or ""
+        ))
+        for t in listed.tools
+    ]
+"""
+
+
+def output(lesson, containing):
+    return next(
+        text_of(c) for c in lesson.first if c.cell_type == "code" and containing in c.source
+    )
+
+
+class TestMCP(Gate):
+    chapter = "10_mcp"
+    wrong = {
+        "mend-the-server": LOANS.format(options="annotations=READ_ONLY"),
+        "mcp-to-menu": MENU.format(part='["properties"]'),
+        "publish-a-tool": FEE.format(fee="2 * days"),
+    }
+    also_right = {
+        "mend-the-server": LOANS.format(options=""),
+        "mcp-to-menu": MENU.format(part=""),
+        "publish-a-tool": FEE.format(fee="2.0 * min(days, 15)"),
+    }
+
+    def test_the_outputs_are_those_that_the_text_describes(self, lesson):
+        assert "unexpected keyword argument 'name'" in output(lesson, "our_copy =")
+        assert "2026-07-28" in output(lesson, "client.protocol_version")
+        assert "inputSchema" in output(lesson, "with Popen(")
+        assert "shelf A3" in output(lesson, "with Popen(")
+        assert "result: Dune is on shelf A3." in output(lesson, "StdioMCPConfig(")
+        assert "result: 三体 is on shelf C7." in output(lesson, "《三体》")
+        assert "tool call" not in output(lesson, "api_2")
+
+    def test_only_the_right_token_is_let_in(self, lesson):
+        said = output(lesson, "a-guess").splitlines()
+        assert said == [
+            "Right token: ['find_book']",
+            "Wrong token: The MCP server rejected the access token",
+        ]
+
+    def test_a_request_without_the_token_gets_401(self, lesson):
+        said = lesson.run("""
+import httpx2
+with serving(locked_server()) as url:
+    for headers in ({}, {"Authorization": "Bearer a-guess"}):
+        print(httpx2.post(url, json={}, headers=headers).status_code)
+""")
+        assert said.split() == ["401", "401"]
+
+    def test_the_agent_uses_a_tool_once_the_server_has_it(self, lesson):
+        _, before, after = output(lesson, "def opening_hours(").split("user: ")
+        assert "tool call" not in before
+        assert "10:00 to 14:00" in after
+
+    def test_a_failing_cell_leaves_no_thread_or_open_port(self, lesson):
+        lesson.run("import threading; before = set(threading.enumerate())")
+        with pytest.raises(CellExecutionError, match="ZeroDivisionError"):
+            lesson.run("with serving(locked_server()) as url:\n    1 / 0")
+        left = lesson.run("""
+import psutil
+port = int(url.split(":")[2].removesuffix("/mcp"))
+listening = [c for c in psutil.Process().net_connections() if c.status == "LISTEN"]
+print(set(threading.enumerate()) - before, [c for c in listening if c.laddr.port == port])
+""")
+        assert left.strip() == "set() []"
+
+    def test_the_suggested_change_works_and_a_failure_leaves_no_process(self, lesson):
+        source = next(c.source for c in lesson.cells if c.source.startswith("def build_server"))
+        lesson.run(source.replace("A3", "Z9").replace("title", "book"))
+        try:
+            lesson.rerun("def ask_library", "show(agent)", "show(agent); 1 / 0")
+            with pytest.raises(CellExecutionError, match="ZeroDivisionError"):
+                lesson.rerun("StdioMCPConfig(")
+            trace = text_of(lesson.client.nb.cells[-1])
+        finally:
+            lesson.run(source)
+            lesson.rerun("def ask_library")
+        assert "find_book(book='Dune')" in trace
+        assert "shelf Z9" in trace
+        assert descendants(lesson.client) == []

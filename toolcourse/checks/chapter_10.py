@@ -1,0 +1,102 @@
+"""Checks for 10, MCP. Servers are reached in process, so no check launches a program."""
+
+import inspect
+import logging
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from mcp import Client
+from mcp.server.mcpserver import MCPServer
+from mcp.types import CallToolResult, TextContent, Tool
+
+from toolcourse.exercises.writing import exercise, expect, require
+
+
+@contextmanager
+def _no_server_log() -> Iterator[None]:
+    """A server logs a crashed tool's traceback, which would bury the check's feedback."""
+    logger = logging.getLogger("mcp")
+    level = logger.level
+    logger.setLevel(logging.CRITICAL)
+    try:
+        yield
+    finally:
+        logger.setLevel(level)
+
+
+async def _tools(server: Any) -> dict[str, Tool]:
+    kind = type(server).__name__
+    require(isinstance(server, MCPServer), "What you returned.", "an MCPServer", kind)
+    async with Client(server) as client:
+        return {tool.name: tool for tool in (await client.list_tools()).tools}
+
+
+async def _call(server: MCPServer[Any], name: str, **arguments: Any) -> CallToolResult:
+    with _no_server_log():
+        async with Client(server) as client:
+            return await client.call_tool(name, arguments)
+
+
+def _text(result: CallToolResult) -> str:
+    return "".join(block.text for block in result.content if isinstance(block, TextContent))
+
+
+def _read_only(tool: Tool) -> bool:
+    return bool(tool.annotations and tool.annotations.read_only_hint)
+
+
+@exercise("mend-the-server")
+async def mend_the_server(build_loans: Callable[[dict[str, int]], Any]) -> None:
+    weeks_left = {"Emma": 1}
+    server = build_loans(weeks_left)
+    tools = await _tools(server)
+    require("renew_loan" in tools, "The server's tools.", "renew_loan", list(tools))
+    result = await _call(server, "renew_loan", title="Emma", weeks=9)
+    what = "What the client reads after asking for 9 weeks."
+    require("4" in _text(result), what, "a message that gives the limit, 4", _text(result))
+    expect("is_error, after asking for 9 weeks.", result.is_error, True)
+    await _call(server, "renew_loan", title="Emma", weeks=4)
+    expect("A 1-week loan, after asking for 9 more and then 4 more.", weeks_left, {"Emma": 5})
+    expect("Whether renew_loan claims to be read-only.", _read_only(tools["renew_loan"]), False)
+
+
+@exercise("mcp-to-menu")
+async def mcp_to_menu(menu_from: Callable[[Client], Any]) -> None:
+    def add(a: int, b: int = 1) -> int:
+        """Add two numbers."""
+        return a + b
+
+    def shout(text: str) -> str:
+        return text.upper()
+
+    for functions in ([add], [add, shout], []):
+        server: MCPServer[Any] = MCPServer("check", log_level=None)
+        for function in functions:
+            server.add_tool(function)
+        wanted = []
+        for tool in (await _tools(server)).values():
+            entry = {"name": tool.name, "description": tool.description or ""}
+            wanted.append(
+                {"type": "function", "function": {**entry, "parameters": tool.input_schema}}
+            )
+        async with Client(server) as client:
+            menu = menu_from(client)
+            menu = await menu if inspect.isawaitable(menu) else menu
+        expect(f"The menu for a server with {len(functions)} tool(s).", menu, wanted)
+
+
+@exercise("publish-a-tool")
+async def publish_a_tool(extended_server: Callable[[], Any]) -> None:
+    server = extended_server()
+    tools = await _tools(server)
+    both = {"find_book", "late_fee"} <= tools.keys()
+    require(both, "The server's tools.", "find_book and late_fee", list(tools))
+    tool = tools["late_fee"]
+    types = {name: p.get("type") for name, p in tool.input_schema["properties"].items()}
+    expect("The parameters of late_fee, and their types.", types, {"days": "integer"})
+    require(tool.description, "The description.", "what the tool does", tool.description)
+    expect("Whether late_fee is marked as read-only.", _read_only(tool), True)
+    for days, fee in ((0, 0), (7, 14), (15, 30), (40, 30)):
+        said = _text(await _call(server, "late_fee", days=days))
+        expect(f"late_fee({days})", said.removesuffix(".0"), str(fee))
