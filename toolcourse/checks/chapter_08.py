@@ -35,6 +35,7 @@ def _database() -> Iterator[tuple[Path, sqlite3.Connection]]:
 
 async def _said(tool: Any, name: str) -> str:
     result = await tool(name=name)
+    chunks: list[Any]
     chunks = [chunk async for chunk in result] if inspect.isasyncgen(result) else [result]
     return "".join(block.text for chunk in chunks for block in chunk.content).strip()
 

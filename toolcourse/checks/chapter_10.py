@@ -70,7 +70,8 @@ async def mcp_to_menu(menu_from: Callable[[Client], Any]) -> None:
     def shout(text: str) -> str:
         return text.upper()
 
-    for functions in ([add], [add, shout], []):
+    offers: list[list[Callable[..., Any]]] = [[add], [add, shout], []]
+    for functions in offers:
         server: MCPServer[Any] = MCPServer("check", log_level=None)
         for function in functions:
             server.add_tool(function)

@@ -149,7 +149,7 @@ def make_sql_tool(
 ) -> FunctionTool:
     """The tool `execute_sql`. Any `options`, such as `middlewares`, go to FunctionTool."""
 
-    async def execute_sql(sql: str) -> str | ToolChunk:
+    async def execute_sql(sql: str) -> ToolChunk:
         """Run a read-only SQL query on the database, to answer a question about its data.
 
         Args:
@@ -160,7 +160,9 @@ def make_sql_tool(
             result = await asyncio.to_thread(
                 run_query, path, sql, max_rows, seconds, stop
             )
-            return json.dumps(result, ensure_ascii=False)
+            return ToolChunk(
+                content=[TextBlock(text=json.dumps(result, ensure_ascii=False))]
+            )
         except QueryError as error:
             return ToolChunk(
                 content=[TextBlock(text=str(error))], state=ToolResultState.ERROR
