@@ -70,6 +70,10 @@ def run(arguments: argparse.Namespace, extra: list[str]) -> int:
         from toolcourse.classroom.grade import grade
 
         grade(arguments.folder, arguments.csv)
+    if arguments.command == "doctor":
+        from toolcourse.doctor import doctor
+
+        return doctor(live=arguments.live)
     return 0
 
 

@@ -8,7 +8,7 @@ from dataclasses import asdict, dataclass, field
 from mock_llm import Exchange, MockLLM
 from toolcourse.errors import CourseError
 from toolcourse.kernel_setup import prepare_kernel
-from toolcourse.settings import Endpoint, read_settings, real_endpoint
+from toolcourse.settings import REFUSALS, Endpoint, read_settings, real_endpoint
 
 LAST_CHAPTER = 16
 # Each chapter's mock has the failure that the chapter is about. Others are staged in a `with`.
@@ -38,10 +38,9 @@ class Connection(Endpoint):
         try:
             yield
         except openai.APIStatusError as error:
-            if self.provider == "mock" or error.status_code not in (400, 404, 405, 422, 500, 501):
+            if self.provider == "mock" or error.status_code not in REFUSALS:
                 raise
-            said = error.body.get("message") if isinstance(error.body, dict) else None
-            print(f"{self.model} refused {feature}, so this cell stops here: {said or error}")
+            print(f"{self.model} refused {feature}, so this cell stops here: {self.quote(error)}")
 
 
 def connect(chapter: int | None = None) -> Connection:

@@ -11,6 +11,8 @@ from dotenv import dotenv_values
 
 from toolcourse.errors import CourseError
 
+REFUSALS = (400, 404, 405, 422, 500, 501)  # how servers say that they lack a feature
+
 
 @dataclass(frozen=True)
 class Provider:
@@ -46,6 +48,13 @@ class Endpoint:
     embedding_model: str | None
     base_url: str = field(repr=False)
     api_key: str = field(repr=False)
+
+    def quote(self, error: Exception) -> str:
+        """A server's complaint on one line, without the key, which some servers repeat."""
+        body = getattr(error, "body", None)
+        said = str((body.get("message") if isinstance(body, dict) else None) or error)
+        hidden = said.replace(self.api_key, "[key]") if len(self.api_key) > 7 else said
+        return " ".join(hidden.split())[:300]
 
 
 def read_settings() -> dict[str, str]:

@@ -1,0 +1,37 @@
+"""`toolcourse doctor`: what is wrong with this install or this endpoint, and the fix."""
+
+from collections.abc import Callable, Iterable
+
+from toolcourse.doctor import machine
+from toolcourse.doctor.finding import Finding
+from toolcourse.errors import CourseError
+from toolcourse.markup import printable
+
+
+def doctor(*, live: bool = False) -> int:
+    """Print each finding as it is made, and return 1 if any is a fault."""
+    examinations = [*machine.EXAMINATIONS, *([_live] if live else [])]
+    faults = 0
+    for examine in examinations:
+        for finding in _safely(examine):
+            print(printable(str(finding)), flush=True)
+            faults += finding.level == "FAULT"
+    print(f"\nFaults found: {faults}." if faults else "\nNo faults found.")
+    return int(faults > 0)
+
+
+def _live() -> Iterable[Finding]:
+    from toolcourse.doctor.endpoint import examine_endpoint  # needs an `openai` that imports
+
+    return examine_endpoint()
+
+
+def _safely(examine: Callable[[], Iterable[Finding]]) -> Iterable[Finding]:
+    """A broken install is what the doctor is for, so it must not end the examination."""
+    try:
+        yield from examine()
+    except CourseError as error:
+        yield Finding("FAULT", str(error))
+    except Exception as error:
+        subject = examine.__name__.strip("_").replace("_", " ")
+        yield Finding("FAULT", f"Checking {subject} raised {error!r}.", machine.REINSTALL)
