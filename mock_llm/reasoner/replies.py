@@ -79,11 +79,18 @@ def _from_results(prompt: Prompt) -> Decision:
         for i, step in enumerate(steps)
         if not (step.failed and i < last_success and _was_malformed(step, worked, offered))
     ]
+    told = [step for step in told[:-1] if not _only_set_switches(step)] + told[-1:]
     lines = dict.fromkeys(_report(step, prompt, several=len(told) > 1) for step in told)
     names = " and ".join(dict.fromkeys(step.call.name for step in told))
     return Decision(
         f"Nothing is left to call, so it reports what {names} returned.", "\n".join(lines)
     )
+
+
+def _only_set_switches(step: Step) -> bool:
+    """Such a call prepares for the work that follows it, and is not part of the answer."""
+    values = step.call.arguments.values()
+    return bool(values) and all(isinstance(value, bool) for value in values) and not step.failed
 
 
 def _was_malformed(step: Step, worked: set[str], offered: set[str]) -> bool:
@@ -107,6 +114,8 @@ def _report(step: Step, prompt: Prompt, *, several: bool) -> str:
     if not said:
         about = f' for "{subject}"' if subject else ""
         return prompt.say(f"{name} returned nothing{about}.", f"{name} 没有返回结果。")
+    if prompt.question in step.call.arguments.values() and said == step.result.strip():
+        return said  # it was handed the whole question, and answered in words
     gap = "\n" if "\n" in said else prompt.say(" ", "")
     if subject and not any(value.lower() in said.lower() for value in values):
         return prompt.say(f"For {subject}:", f"{subject}：") + gap + said

@@ -168,3 +168,12 @@ def test_a_value_stated_earlier_is_not_asked_for_again():
 def test_a_passage_counts_when_its_heading_is_what_was_asked_about():
     notes = "[Parking] Leave cars behind the hall.\n\nQuestion: What is the club's parking policy?"
     assert reply(notes).text == "Leave cars behind the hall. (Source: Parking)"
+
+
+def test_preparations_are_left_out_and_a_delegates_answer_is_passed_on():
+    question = "What is the tide in Dover?"
+    steps = (
+        Step(Call("enable", {"sea": True}), "Enabled: sea."),
+        Step(Call("delegate", {"to": "pilot", "task": question}), "For Dover: high"),
+    )
+    assert decide(Conversation((Turn(question, steps),))).text == "For Dover: high"
