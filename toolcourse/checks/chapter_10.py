@@ -70,8 +70,8 @@ async def mcp_to_menu(menu_from: Callable[[Client], Any]) -> None:
     def shout(text: str) -> str:
         return text.upper()
 
-    offers: list[list[Callable[..., Any]]] = [[add], [add, shout], []]
-    for functions in offers:
+    offered: list[Callable[..., Any]] = [add, shout]
+    for functions in (offered[:1], offered, offered[:0]):
         server: MCPServer[Any] = MCPServer("check", log_level=None)
         for function in functions:
             server.add_tool(function)
