@@ -12,14 +12,14 @@ from openai import APIStatusError, OpenAI
 from toolcourse.connection import Connection
 
 STOP_WORDS = re.compile(
-    "a|an|and|are|at|can|do|does|for|how|i|if|in|is|it|many|much|my|of|on|the|to|was|were|what"
+    "a|about|an|and|are|at|can|do|does|for|how|i|if|in|is|it|many|much|my|of|on|the|to|was|were|what"
     "|when|where|which|who|的|了|吗|呢|是|有|在|和|我|什么|多少|怎么"
 )
 
 
 def keywords(text: str) -> list[str]:
     """The words worth searching for, in English or Chinese."""
-    found = []
+    found: list[str] = []
     for han, other in re.findall(
         r"([\u4e00-\u9fff]+)|([^\W_\u4e00-\u9fff]+)", text.lower()
     ):
@@ -35,9 +35,8 @@ class KeywordIndex:
             ":memory:", check_same_thread=False
         )  # tools may run in threads
         # "porter" trims English endings, so that "laptops" matches "laptop".
-        self.db.execute(
-            "CREATE VIRTUAL TABLE docs USING fts5(text UNINDEXED, words, tokenize=porter)"
-        )
+        columns = "text UNINDEXED, words, tokenize=porter"
+        self.db.execute(f"CREATE VIRTUAL TABLE docs USING fts5({columns})")
         rows = [(text, " ".join(keywords(text))) for text in texts]
         self.db.executemany("INSERT INTO docs VALUES (?, ?)", rows)
 
