@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import lru_cache
 
-from mock_llm.reasoner.calls.filling import Picks, fill, used
+from mock_llm.reasoner.calls.filling import Picks, fill, listed, pairs_of, used
 from mock_llm.reasoner.calls.lexicon import CUES, SYNONYMS, UNITS, VERBS, Word, match, read
 from mock_llm.reasoner.calls.mentions import Mention, arithmetic, shaped
 from mock_llm.reasoner.calls.parallel import Span, clauses
@@ -88,7 +88,7 @@ def _weights(clues: list[Word], form: Form) -> dict[Word, float]:
 
 def _is_subject(word: Word, form: Form) -> bool:
     """False for a verb that many tools share. "book" is a verb, except to a tool about books."""
-    return not word.action or bool(word.senses & form.topics)
+    return not word.action or bool((word.senses | word.hints) & form.topics)
 
 
 def _judge(
@@ -108,11 +108,17 @@ def _judge(
     score -= K[4] * min(2, lacking)
 
     # A subject that only one of the question and the tool has speaks against it.
-    rest = _outside(clues, used(picks))
+    lists = [
+        listed(pick, pairs_of(form, text), picks, text)
+        for pick in picks.values()
+        if pick.mentions[0].kind in ("phrase", "name")
+    ]
+    rest = _outside(clues, used(picks) + [item.mentions[0] for items in lists for item in items])
     strange = [w for w in rest if w.content and not (w.action or match(w, form.everything))]
+    strange = [word for word in strange if not (word.start and word.text.istitle())]
     score -= min(K[0], sum(K[1] if stem(w.text) in SYNONYMS else K[2] for w in strange))
     if not lacking and not any(stem(word.text) in SYNONYMS for word in strange):
-        score += 0.4 * any(pick.score >= 3.5 for pick in telling)
+        score += 0.4 * any(pick.score >= 3 for pick in (picks.values() if weights else telling))
     subject = [word for word in read(form.title) if word.content and not word.action]
     asked = frozenset[str]().union(*(word.senses | word.hints for word in clues))
     if subject and text.isascii():
@@ -196,7 +202,8 @@ def _stands_alone(part: Choice, best: Choice, text: str) -> bool:
 def _last_resort(forms: list[Form], text: str) -> list[Choice]:
     """A general search tool takes any real question that nothing else fits."""
     words = read(text)
-    wonders = any(w.low in CUES["wondering"] or w.text in "?？" or "GET" in w.senses for w in words)
+    wonders = any(w.low in CUES["wondering"] or "GET" in w.senses for w in words)
+    wonders = wonders or (len(words) > 3 and words[-1].text in "?？")
     content = [word for word in words if word.content and not word.action]
     chat = any(word.low in CUES["listener"] for word in words) and len(content) < 3
     chat = chat and not any("GET" in word.senses for word in words)

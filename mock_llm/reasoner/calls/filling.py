@@ -11,7 +11,7 @@ from typing import Any
 
 from mock_llm.reasoner.calls import phrases
 from mock_llm.reasoner.calls.freetext import free_text, whole_request
-from mock_llm.reasoner.calls.lexicon import UNITS, read
+from mock_llm.reasoner.calls.lexicon import EXAMPLES, UNITS, read
 from mock_llm.reasoner.calls.mentions import ZH_UNITS, Mention, clock, shaped
 from mock_llm.reasoner.calls.pairing import context, convert, suitability
 from mock_llm.reasoner.calls.schema import valid
@@ -20,6 +20,7 @@ from mock_llm.reasoner.words import stem
 
 # A required parameter takes any plausible value; an optional one needs evidence.
 REQUIRED_BAR, OPTIONAL_BAR = 0.3, 2.1
+RIVALRY = 0.3
 MAX_MENTIONS = 60
 LIST_GAP = re.compile(
     r"\s*(?:[,，、]|,?\s*(?:and|or|&|as well as|和|与|跟|及|以及|还有|或))\s*"
@@ -42,6 +43,7 @@ class Pick:
 Picks = dict[Slot, Pick]
 
 
+@lru_cache(maxsize=1024)
 def fill(form: Form, text: str, start: int = 0, end: int | None = None) -> Picks:
     """The best values for a tool in text[start:end]. Each mention is used at most once."""
     return assign(form, text, start, len(text) if end is None else end, form.slots)
@@ -51,18 +53,39 @@ def assign(form: Form, text: str, start: int, end: int, slots: Collection[Slot])
     """As `fill`, for some of the slots only."""
     picks: Picks = {}
     pairs = [p for p in candidates(form, text) if start <= p.mentions[0].start < end]
-    for pick in pairs:
-        if pick.slot in slots and pick.slot not in picks and is_free(pick, picks):
+    for pick in _reordered([pair for pair in pairs if pair.slot in slots]):
+        if pick.slot not in picks and is_free(pick, picks):
             single = pick.slot.many and pick.mentions[0].kind != "list"
-            run = listed(pick, pairs, picks, text) if single else []
+            run = listed(pick, [*pairs, *_peers(form, text, pick)], picks, text) if single else []
             mentions = tuple(item.mentions[0] for item in run)
-            whole = replace(pick, value=[item.value for item in run], mentions=mentions)
+            values = [item.value for item in run]
+            values = values if pick.slot.numeric else list(dict.fromkeys(map(str, values)))
+            whole = replace(pick, value=values, mentions=mentions)
             picks[pick.slot] = whole if run else pick
     for announced in (True, False):
         for slot in slots:
             if slot.kind in FREE_TEXT and slot not in picks and "enum" not in slot.schema:
                 picks |= _free_text(form, text, start, end, slot, picks, announced)
     return picks
+
+
+def _reordered(pairs: list[Pick]) -> list[Pick]:
+    """Best first, unless letting one required slot choose first gives a better total."""
+
+    def greedy(order: list[Pick]) -> float:
+        picks: Picks = {}
+        for pick in order[:40]:
+            if pick.slot not in picks and is_free(pick, picks):
+                picks[pick.slot] = pick
+        return round(sum(p.score + 1.5 * p.slot.required for p in picks.values()), 6)
+
+    claims = [pick for pick in pairs[:8] if pick.slot.required]
+    return max([pairs, *([claim, *pairs] for claim in claims)], key=greedy)
+
+
+def _peers(form: Form, text: str, pick: Pick) -> list[Pick]:
+    """Values of the same kind. Being listed beside a sure value makes up for a low score."""
+    return [p for p in pairs_of(form, text) if p.mentions[0].kind == pick.mentions[0].kind]
 
 
 def _free_text(
@@ -120,42 +143,42 @@ def pairs_of(form: Form, text: str) -> tuple[Pick, ...]:
     known = {slot: list(phrases.options(text, slot, form)) for slot in form.slots}
     sure = [m for slot in known for m, s in known[slot] if s > 0.8 and "enum" in slot.schema]
     mentions = _mentions(form, text, sure)[:MAX_MENTIONS]
-    found = []
+    found: list[Pick] = []
     for slot in form.slots:
         scored = [(m, 3.5 * s + context(text, m, slot, form) / 2) for m, s in known[slot]]
         if slot.kind == "boolean":
             scored = [(m, 2.5) for m in phrases.switches(text, slot, form)]
         found += [Pick(slot, m.value, score, (m,)) for m, score in scored]
-        found += _literals(text, slot, form) if slot.many else ()
-        for mention in mentions if slot.numeric or "enum" not in slot.schema else ():
-            score = suitability(text, mention, slot, form)
-            if score is not None and score > -1:
-                value = convert(text, mention, slot)
-                if _allowed(value, slot):
-                    found.append(Pick(slot, value, score, (mention,)))
+        found += (
+            _literals(text, slot, form) if slot.many or slot.schema.get("type") == "object" else ()
+        )
+    for mention in mentions:
+        fits = {slot: suitability(text, mention, slot, form) for slot in form.slots}
+        near = {s: context(text, mention, s, form) for s, fit in fits.items() if fit > -3}
+        for slot, nearness in near.items():
+            # A value that stands beside one parameter's name is less likely to be another's.
+            score = fits[slot] + nearness - RIVALRY * max(0, max(near.values()) - max(nearness, 0))
+            if score > -1 and valid(value := convert(text, mention, slot), slot.schema):
+                found.append(Pick(slot, value, score, (mention,)))
     return tuple(sorted(found, key=lambda pick: -pick.score - 0.5 * pick.slot.required))
 
 
 def _literals(text: str, slot: Slot, form: Form) -> Iterator[Pick]:
-    """Lists that the question writes out in brackets."""
+    """Lists and objects that the question writes out in brackets."""
     for mention in (m for m in shaped(text) if m.kind == "list"):
         with suppress(ValueError):
-            items = json.loads(mention.value.replace("'", '"'))
-            if all(valid(item, slot.schema) for item in items):
+            items = json.loads(mention.value.translate(str.maketrans("'()", '"[]')))
+            if valid(items, {"type": "array", "items": slot.schema} if slot.many else slot.schema):
                 yield Pick(slot, items, 4 + context(text, mention, slot, form), (mention,))
 
 
 def candidates(form: Form, text: str) -> list[Pick]:
     """The pairs that are good enough to use."""
-    bars = {True: REQUIRED_BAR, False: OPTIONAL_BAR}
-    return [pick for pick in pairs_of(form, text) if pick.score >= bars[pick.slot.required]]
-
-
-def _allowed(value: Any, slot: Slot) -> bool:
-    if slot.schema.keys() - {"type", "description", "title", "default", "nullable"}:
-        return valid(value, slot.schema)
-    kind = slot.schema.get("type", "string")  # the common case needs no validator
-    return kind == "number" or isinstance(value, {"integer": int, "string": str}.get(kind, ()))
+    # In a short question a number is there for a reason, even with no word to explain it.
+    lone = len(read(text)) < 20 and sum(slot.numeric for slot in form.slots) == 1
+    bars = {slot: 1 if lone and slot.numeric else OPTIONAL_BAR for slot in form.slots}
+    bars |= {slot: REQUIRED_BAR for slot in form.slots if slot.required}
+    return [pick for pick in pairs_of(form, text) if pick.score >= bars[pick.slot]]
 
 
 def _mentions(form: Form, text: str, options: list[Mention]) -> list[Mention]:
@@ -183,7 +206,20 @@ def _mentions(form: Form, text: str, options: list[Mention]) -> list[Mention]:
             found.append(Mention("unit", number.end - len(name[0]), number.end, name[0]))
     latin = [name for name in names if name.value.isascii()]
     taken = [m for m in found if m not in names] + latin + options
-    found += phrases.phrases(text, form, taken)
+    plain = list(phrases.phrases(text, form, taken))
+    for a, b in pairwise(
+        sorted(
+            plain + latin + [m for m in solid if m.kind == "code"],
+            key=lambda mention: mention.start,
+        )
+    ):
+        gap, both = text[a.end : b.start], text[a.start : b.end]
+        feature = a.kind == "name" and gap == " " and "PLACE" in EXAMPLES.get(stem(b.value), ())
+        if feature or (gap == " of " and a.kind == b.kind):  # "Yukon river", "law of motion"
+            found.append(Mention("region" if feature else a.kind, a.start, b.end, both))
+        elif not gap and a.value.isascii() and b.kind == "phrase":  # A4纸
+            found.append(Mention("name", a.start, b.end, both))
+    found += plain
     if any(slot.numeric and slot.unit == UNITS["hour"] for slot in form.slots):
         for time in (m for m in shaped(text) if m.kind == "time"):
             hour, minute = clock(time.value, text)

@@ -72,6 +72,10 @@ def _stretches(
                 announces = announces and run[-1].action  # "the film that won" announces nothing
             if word.low == "to" and run and run[-1].low == "me" and not speech:
                 word, announces = replace(word, low="that"), True  # "remind me to ..."
+            asks = "GET" in word.senses or word.low in CUES["wondering"]
+            if asks and run[1:] and run[-1].low in ("and", "then", "并") and not speech:
+                yield announcer, run  # "... and list its authors" is another request
+                return
             if announces or word.text in ENDS or (word.text in PAUSES and not speech):
                 yield announcer, run
                 announcer, run = word if announces else None, []
@@ -85,10 +89,9 @@ def _trim(run: list[Word], form: Form, slot: Slot, verbatim: bool) -> list[Word]
 
     def padding(word: Word) -> bool:
         asks = bool(word.senses & {"GET", "ADD", "SET"} or word.low == "list")
+        own = match(word, form.named | form.described) == 1 if form.general else is_own(word, form)
         named = word.text.istitle() and word.start > 0 and word.low != "i" and word is not run[0]
-        return not (named or word.text[0].isdigit()) and (
-            not word.content or is_own(word, form) or asks
-        )
+        return not (named or word.text[0].isdigit()) and (not word.content or own or asks)
 
     if verbatim:
         while run and (run[-1].mark or run[-1].low in CUES["dangling"]):

@@ -142,6 +142,8 @@ def _unglue(token: Token) -> list[Token]:
                 and tail.text in KNOWN | CUES["remark"]
             ):  # a set phrase: verb and object
                 return [head, tail._replace(tag="n" if tag == "l" else "a")]
+            if tag == "n" and cut == 1 and tail.text[1:] and head.text not in FILLER:
+                break  # 加油站 is a place, not "add" and more
             if head.text in KNOWN and all(part.text in KNOWN for part in _unglue(tail)):
                 return [head, *_unglue(tail)]
     return [token]
@@ -195,4 +197,4 @@ def match(word: Word, senses: Senses) -> float:
     if not word.senses.isdisjoint(senses):
         return 1.0 if word.content or word.senses & senses - {stem(word.text)} & PHRASAL else 0.0
     shared = word.hints & senses if word.content or not word.low else ()
-    return max((0.45 if hint[0] == "~" else 0.7 for hint in shared), default=0.0)
+    return max((0.45 if hint[0] == "~" and word.text[1:] else 0.7 for hint in shared), default=0.0)

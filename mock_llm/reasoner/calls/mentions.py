@@ -23,15 +23,16 @@ MONTH = "(?:" + "|".join(f"{m[:3]}(?:{m[3:]})?" for m in NUMERALS["months"]) + r
 DAY = r"\d\d?(?:st|nd|rd|th)?\b"
 WEEKDAY = "(?:mon|tues|wednes|thurs|fri|satur|sun)day"
 PERIOD = "凌晨|早上|早晨|上午|中午|下午|傍晚|晚上"
-OPERAND = r"[( ]{0,4}(?:[a-z]{2,5}\()?-?\d{1,20}(?:\.\d{1,20})?[ )]{0,4}"
+OPERAND = r"[( ]{0,4}(?:[a-z]{2,5}\()?-?(?:\d{1,20}(?:\.\d{1,20})?(?:x(?![ ]?\d))?|x\b)[ )]{0,4}"
 OPERATORS = {"plus": "+", "minus": "-", "times": "*", "multiplied by": "*", "divided by": "/"}
 OPERATORS |= {"加上": "+", "减去": "-", "乘以": "*", "除以": "/", "加": "+", "减": "-", "乘": "*"}
-OPERATORS |= {"×": "*", "x": "*", "÷": "/", "to the power of": "**", "^": "**"}
+OPERATORS |= {"×": "*", "x": "x", "÷": "/", "to the power of": "**", "^": "**"}
 OPERATOR = "|".join([r"\*\*|[-+*/%]", *map(re.escape, OPERATORS)])
 
 # Earlier shapes win where two overlap.
 SHAPES = {
-    "list": r"\[(?:[^\[\]]|\[[^\[\]]{0,200}\]){1,300}\]",
+    "list": r"""\[(?:[^\[\]]|\[[^\[\]]{0,200}\]){1,300}\]|\{[^{}]{1,300}\}
+        |\(-?[\d.]{1,20}(?:,\ ?-?[\d.]{1,20}){1,9}\)""",
     "quote": r"""["“「《`]([^"“”」》`]{1,300})["”」》`]|(?<!\w)['‘](.{1,300}?)['’](?!\w)""",
     "url": r"(?:https?://|www\.)[\w./?=&%#:~+-]*[\w/]",
     "email": r"\b[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+",
@@ -98,7 +99,7 @@ def shaped(text: str) -> tuple[Mention, ...]:
             if not any(other.overlaps(*hit.span()) for other in found):
                 value = hit[hit.lastindex or 0].strip()
                 found.append(Mention(kind, hit.start(), hit.start() + len(hit[0].rstrip()), value))
-    solid = [m for m in found if m.kind != "expression"]
+    solid = [m for m in found if m.kind not in ("expression", "list")]
     for number in _compounds(text, _numbers(text)):
         if not any(other.overlaps(number.start, number.end) for other in solid):
             found.append(number)
@@ -133,6 +134,8 @@ def _numbers(text: str) -> Iterator[Mention]:
             end, value = after.end(), value + (0.5 if after["half"] else 0)
         if text[max(start - 1, 0)] in "$€£¥￥":
             unit = Unit("money", "MONEY")
+        if text[end - 1] == "折" and value > 10:
+            value /= 10  # 八五折 is 8.5 tenths
         if text[:start].endswith("百分之"):
             unit = UNITS["%"]
         if hit[0].lower() != "one" or unit or (end in range(len(text) - 1) and text[end] == " "):
@@ -210,4 +213,5 @@ def iso_date(text: str) -> str | None:
 
 def arithmetic(text: str) -> str:
     """An expression with its operators as symbols: "2 plus 3" gives "2 + 3"."""
+    text = re.sub(r"(?<=\d)( ?)x( ?)(?=\d)", r"\1*\2", text)  # any other x is a variable
     return re.sub(OPERATOR, lambda hit: OPERATORS.get(hit[0], hit[0]), text)

@@ -3,10 +3,13 @@
 import re
 from typing import Any
 
-from mock_llm.reasoner.calls.lexicon import CUES, PROPER_TAGS, UNITS, Word, match, read
+from mock_llm.reasoner.calls.lexicon import CUES, EXAMPLES, PROPER_TAGS, UNITS, Word, match, read
 from mock_llm.reasoner.calls.mentions import Mention, arithmetic, clock, iso_date, shaped, tidy
 from mock_llm.reasoner.calls.phrases import is_own, within
 from mock_llm.reasoner.calls.slots import FREE_TEXT, Form, Slot
+from mock_llm.reasoner.words import stem
+
+NEVER = -9.0
 
 # For each kind of parameter, the kinds of mention that it accepts and how gladly.
 NAMES = {"quote": 2.0, "name": 1.6, "phrase": 0.6, "example": 0.0}
@@ -23,7 +26,7 @@ SUITS: dict[str, dict[str, float]] = {
     "time": {"time": 3.5, "moment": 3.8, "date": 2, "number": -1},
     "money": {"code": 0, "quote": 1, "name": 0, "coded": 3},
     "language": {"quote": 0, "name": 1, "phrase": -0.5, "coded": 3},
-    "unit": {"unit": 2, "quote": 0, "coded": 1, "phrase": -0.5},
+    "unit": {"unit": 2.2, "quote": 0, "coded": 1, "phrase": -0.5},
     "place": NAMES | {"region": 2.2, "street": 3, "quote": 1.4},
     "person": NAMES | {"email": 3, "phone": 1.5, "code": 1},
     "": NAMES
@@ -49,8 +52,8 @@ MEASURED = {
 }
 
 
-def suitability(text: str, mention: Mention, slot: Slot, form: Form) -> float | None:
-    """The pair's score, or None if the mention cannot be a value for the slot."""
+def suitability(text: str, mention: Mention, slot: Slot, form: Form) -> float:
+    """How well the mention itself suits the slot, whatever stands around it."""
     words = within(text, mention.start, mention.end)
     if slot.kind in FREE_TEXT:
         titled = (
@@ -58,18 +61,23 @@ def suitability(text: str, mention: Mention, slot: Slot, form: Form) -> float | 
             if slot.kind == "query"
             else words[1:] and "TITLE" in slot.named | slot.described
         )
-        base = 2.5 if mention.kind == "quote" else 1 if mention.kind == "name" and titled else None
+        base = (
+            2.5 if mention.kind == "quote" else 1.2 if mention.kind == "name" and titled else None
+        )
     elif slot.numeric and mention.kind not in ("number", "inner"):
         base = None
     else:
         base = SUITS.get(slot.kind, {}).get(mention.kind)
-    if base is None or not words:
-        return None
+    if base is None or not words or ("enum" in slot.schema and not slot.numeric):
+        return NEVER
+    suggests = EXAMPLES.get(stem(words[0].text), frozenset()) if len(words) == 1 else frozenset()
+    if slot.kind == "place" and suggests & (form.named | {"LANGUAGE"}) - slot.named - {"PLACE"}:
+        return NEVER  # "rain" points to a weather tool, and is no city
     if mention.kind in ("number", "inner"):
         base += _quantity(text, mention, slot, form)
     elif mention.kind in ("name", "phrase", "region", "example", "coded"):
         base += _wording(text, words, mention, slot)
-    return base + context(text, mention, slot, form)
+    return base
 
 
 def context(text: str, mention: Mention, slot: Slot, form: Form) -> float:
@@ -94,12 +102,12 @@ def context(text: str, mention: Mention, slot: Slot, form: Form) -> float:
         # The unit beside the amount is the one to convert from; "how many" names the other.
         amount = any(m.unit and m.overlaps(mention.start, mention.end) for m in shaped(text))
         amount = amount or (bool(before) and before[0].text[0].isdigit())
-        best += 2.5 * (amount and slot.role == "origin" and slot.kind != "place")
+        best += 2.5 * (amount and slot.role == "origin" and slot.kind in ("money", "unit"))
         best += bool(
             follows and follows.senses & {slot.role.upper()} and follows.text[1:] and follows.tag
         )
-    elif slot.kind in ("place", "person") and not slot.numeric:
-        best += 1.0 * (cue in CUES[slot.kind])
+    elif slot.kind in ("place", "person"):
+        best += 1.0 * (cue in CUES[slot.kind]) - 0.3 * (cue == "at")
     return min(best, 4)
 
 
@@ -132,8 +140,9 @@ def _quantity(text: str, mention: Mention, slot: Slot, form: Form) -> float:
     if year and "=year" in slot.named and not str(slot.path[-1]).endswith("s"):
         return 4.5 if mention.kind == "inner" else 2.5
     if unit and slot.unit and unit.measures == slot.unit.measures:
-        return 3 if unit == slot.unit else 2
-    if unit and slot.unit and not re.search(r"\bper\b|/", slot.description):
+        scales = unit.measures == "TEMPERATURE" and "degree" not in (unit.name, slot.unit.name)
+        return 3 if unit == slot.unit else NEVER if scales else 2
+    if unit and slot.unit:
         return -3
     if unit:
         usual = MEASURED.get(unit.measures, {unit.measures})
@@ -146,6 +155,8 @@ def _quantity(text: str, mention: Mention, slot: Slot, form: Form) -> float:
     counted = [w for w in counter if w.tag and w.text[-1] not in "一二三四五六七八九十百千万"]
     if counted and (match(counted[0], about) or counted[0].text[-1] in slot.description):
         return 2
+    if text[mention.start].isalpha() and any(w.low in ("numbers", "integers") for w in after[:2]):
+        return NEVER if len(form.slots) > 1 and len({s.kind for s in form.slots}) == 1 else 0
     if slot.named & {"COUNT", "LIMIT"} or "COUNT" in slot.described:
         things = counted or any(w.content and is_own(w, form) for w in after[:3])
         things = things or (
@@ -157,14 +168,14 @@ def _quantity(text: str, mention: Mention, slot: Slot, form: Form) -> float:
         if things or (before and before[0].low in ("top", "first", "last", "前")):
             return 1.2 - 2 * year
     if not slot.numeric and re.fullmatch(r"\d{4,}", text[mention.start : mention.end]):
-        return 1.5
+        return 2 if year == (slot.kind == "date") else 0.5
     if slot.kind == "id" and text[: mention.start].endswith(("#", "第")):
         return 2
     # "two numbers" and 一份报告 count what follows; they are rarely a value themselves.
     article = text[mention.start] == "一" and counted
     spelled = text[mention.start].isalpha() and not counter[0].tag if counter else False
     vague = article or (spelled and (mention.value == 1 or any(is_own(w, form) for w in after[:2])))
-    return -2.5 if vague and "PERSON" not in about else -0.6 if year else 0
+    return -2.5 if vague and (article or "PERSON" not in about) else -0.6 if year else 0
 
 
 def _wording(text: str, words: list[Word], mention: Mention, slot: Slot) -> float:
@@ -173,28 +184,31 @@ def _wording(text: str, words: list[Word], mention: Mention, slot: Slot) -> floa
     tags = {word.tag[:2] for word in words}
     proper = mention.kind != "phrase" or bool(tags & set(PROPER_TAGS))
     example = any(word.hints & kinds for word in words) and mention.kind != "coded"
+    if slot.kind == "place" and len(words) > 1 and "CITY" not in slot.named:
+        example = example or "PLACE" in EXAMPLES.get(mention.value[-1], ())
     if example and not (proper and tags != {""}):
         return 2.0
-    nouns = all(tag[:1] == "n" for tag in tags) or slot.kind not in ("place", "person")
+    nouns = example or slot.kind not in ("place", "person")
     score = 1.0 * (proper and nouns and mention.kind == "phrase") + example
-    score -= 9 * (slot.kind == "id" and len(words) > 1)
+    score += NEVER * (slot.kind == "id" and len(words) > 1)
     score += 1.0 * (f"~{mention.value[-1]}" in slot.described and len(mention.value) > 1)
     counted = any(m.kind == "number" and 0 <= mention.start - m.end < 2 for m in shaped(text))
     score += 1.0 * (counted and not slot.kind and mention.kind == "phrase")
     if slot.options and all(str(value).isupper() for value, _ in slot.options):
         score += 1 if mention.value.isupper() else -1.2 * (not proper)  # its examples are codes
     if tags == {""}:  # English: capitals tell a name from a common noun
-        wants_name = slot.kind in ("place", "person") or bool(slot.named & NAMED)
+        wants_name = slot.kind in ("place", "person", "text") or bool(slot.named & NAMED)
         wants_noun = bool(slot.named & {"TYPE", "ingredient", "INGREDIENT"})
         score += 0.4 * (proper and wants_name) - 0.8 * (proper and wants_noun)
         score -= 0.6 * (wants_name and not proper and not text[1:].islower())
-        score -= 0.5 * (proper and not slot.kind and bool(before) and before[0].low == "in")
+        located = bool(before) and before[0].low in ("in", "near")
+        score -= 0.7 * (proper and located and slot.kind != "place")
     if re.match(r"[是为:：](?![多什啥哪谁几])", text[mention.end : mention.end + 2]) and not proper:
         score -= 1.5  # a label, whose value follows
     if slot.kind == "place":
         if indirect(text, mention):
-            return -9
-        whole = "CITY" not in slot.named | slot.described and all(t[:1] == "n" for t in tags)
+            return NEVER
+        whole = example and "CITY" not in slot.named
         score += 1.2 * (tags == {"ns"} or ("ns" in tags and whole))
     elif slot.kind == "person" or "NAME" in slot.named:
         score += 0.3 * (proper and len(words) == 2 and tags == {""})
@@ -203,7 +217,7 @@ def _wording(text: str, words: list[Word], mention: Mention, slot: Slot) -> floa
         # A lone verb or adjective, or an English sentence's first word, is rarely a value.
         score -= 1.0 * all(tag[:1] in ("v", "a", "m", "t") for tag in tags)
         score -= 0.5 * (len(mention.value) == 1)
-        score -= 0.6 * (len(words) == 1 and words[0].low.endswith(("ing", "est", "ble", "ous")))
+        score -= 0.6 * (len(words) == 1 and words[0].low.endswith(("ing", "est", "able", "ous")))
         score -= 0.7 * (not before and tags == {""} and mention.value.islower())
         score -= 0.7 * bool(before and before[0].low in ("i", "you", "we", "to") and not slot.role)
         score += 0.3 * (len(words) > 1) + 0.7 * bool(mention.value.istitle())

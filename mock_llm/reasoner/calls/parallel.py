@@ -7,7 +7,6 @@ from itertools import islice, product
 from mock_llm.reasoner.calls.filling import (
     Pick,
     Picks,
-    assign,
     candidates,
     fill,
     is_free,
@@ -17,6 +16,7 @@ from mock_llm.reasoner.calls.filling import (
 )
 from mock_llm.reasoner.calls.lexicon import CUES, read
 from mock_llm.reasoner.calls.mentions import shaped
+from mock_llm.reasoner.calls.phrases import within
 from mock_llm.reasoner.calls.slots import FREE_TEXT, Form
 
 MAX_CALLS = 12
@@ -120,6 +120,8 @@ def _by_clause(form: Form, text: str, start: int, end: int) -> list[Picks]:
 def _repeats(form: Form, text: str, start: int, middle: int, end: int) -> bool:
     before, together = fill(form, text, start, middle), fill(form, text, start, end)
     mine = fill(form, text, middle, end)
+    if re.fullmatch(r" ?[A-Z][\w ]*\W*", text[middle:end]) and text[middle - 1] == ",":
+        return False  # a bare name after a comma says where the one before it is
     for pick in candidates(form, text):
         old, mention = before.get(pick.slot), pick.mentions[0]
         if old and middle <= mention.start < end and _alike(pick, old) and old.value != pick.value:
@@ -131,7 +133,8 @@ def _repeats(form: Form, text: str, start: int, middle: int, end: int) -> bool:
                 and mention.unit in (None, old.mentions[0].unit)
             ):
                 again = len(mine.keys() & before.keys())
-                if not pick.slot.many and (abs(pick.score - old.score) <= 1.3 or again > 1):
+                slack = 1.3 if len(within(text, old.mentions[0].end, mention.start)) < 7 else 0.4
+                if not pick.slot.many and (abs(pick.score - old.score) <= slack or again > 1):
                     return True
     return False
 
@@ -144,12 +147,14 @@ def _firm(pick: Pick) -> bool:
 
 def revision(form: Form, text: str, span: Span, earlier: Picks) -> Picks:
     """The values that a fragment such as "and for 300?" changes in an earlier call."""
-    picks = fill(form, text, *span)
-    if len(picks) == 1 and all(pick.slot.role == "origin" for pick in picks.values()):
-        # A lone new value is more often a new destination than a new origin.
-        other = assign(form, text, *span, [s for s in form.slots if s.role != "origin"])
-        best = max(pick.score for pick in picks.values())
-        picks = other if any(pick.score >= best - 0.5 for pick in other.values()) else picks
+    picks = dict(fill(form, text, *span))
+    if len(picks) == 1:
+        [lone] = picks.values()
+        rivals = [
+            p for p in pairs_of(form, text) if p.mentions == lone.mentions and not p.slot.many
+        ]
+        best = max([lone, *rivals], key=lambda pick: pick.score + _likeness(pick, earlier))
+        picks = {best.slot: best}
     for pick in pairs_of(form, text):  # a slot that was in use needs less evidence
         inside = span[0] <= pick.mentions[0].start < span[1] and pick.score >= 0.5
         solid = pick.mentions[0].kind not in ("phrase", "list") and pick.slot not in picks
@@ -164,3 +169,16 @@ def revision(form: Form, text: str, span: Span, earlier: Picks) -> Picks:
         or not (pick.mentions[0].kind == "phrase" or slot.kind in FREE_TEXT)
     }
     return firm or picks
+
+
+def _likeness(pick: Pick, earlier: Picks) -> float:
+    """A lone new value replaces the one it resembles, and a destination rather than an origin."""
+    if pick.slot not in earlier:
+        return 0
+    old, new = earlier[pick.slot].value, pick.value
+    if pick.slot.numeric and isinstance(old, int | float) and 0 < old < 1e30 and new > 0:
+        alike = min(old, new) / max(old, new)
+    else:
+        alike = 0.8 * (str(old)[:1].isupper() == str(new)[:1].isupper() and str(new).isascii())
+        alike += 0.5 * (str(old)[-1:] == str(new)[-1:] and not str(new).isascii())
+    return alike + 0.3 - 0.5 * (pick.slot.role == "origin" and not pick.slot.numeric)

@@ -13,6 +13,7 @@ from mock_llm.reasoner.calls.lexicon import (
     SYNONYMS,
     Word,
     match,
+    meaning,
     read,
 )
 from mock_llm.reasoner.calls.mentions import Mention
@@ -25,7 +26,7 @@ NAME = re.compile(
     rf" (?:(?:of|of the|the|de|da|van|von|vs?\.?|is|&) )?{CAPITAL}){{0,12}}"
 )
 FOREIGN = re.compile(r"[A-Za-z][\w'+#-]*(?: [A-Za-z0-9][\w'+#-]*){0,15}", re.ASCII)
-LOOSE_TAGS = ("d", "c", "p", "r", "u", "y", "e", "f", "t")  # adverbs, particles and the like
+LOOSE_TAGS = ("d", "c", "p", "r", "u", "y", "e", "f")  # adverbs, particles and the like
 
 
 def within(text: str, start: int, end: int) -> list[Word]:
@@ -91,7 +92,8 @@ def phrases(text: str, form: Form, taken: Sequence[Mention]) -> Iterator[Mention
         run = list(group) if is_free else []
         # "oat milk" is one drink even for a tool that mentions milk.
         if len(run) > 1 and _example(run[-1], form):
-            keep = run[-1].tag and not is_own(run[-2], form) and not run[-2].action
+            keep = not is_own(run[-2], form) and not run[-2].action
+            keep = keep and bool(run[-1].tag or _example(run[-2], form))
         else:
             keep = False
         for own, part in groupby(run, lambda w: is_own(w, form) or w.action):
@@ -100,7 +102,7 @@ def phrases(text: str, form: Form, taken: Sequence[Mention]) -> Iterator[Mention
                 tail = run[-1:] if keep and words[-1] is run[-2] else []
                 yield _mention("phrase", text, words + tail)
             elif example := [w for w in words if _example(w, form) and not w.senses & form.named]:
-                yield _mention("example", text, example[:1])
+                yield _mention("example", text, example)
 
 
 def _example(word: Word, form: Form) -> bool:
@@ -126,7 +128,7 @@ def options(text: str, slot: Slot, form: Form) -> Iterator[tuple[Mention, float]
         if slot.kind == "language" and len(label) == 2 and label.isascii():
             hits = []  # "it" and "hi" are codes, but far more often words
         found += [(Mention("option", start, end, value), 1.0) for start, end in hits]
-        if not hits and isinstance(value, str) and (slot.kind != "place" or "enum" in slot.schema):
+        if not hits and isinstance(value, str):
             found += _paraphrases(text, value, gloss if "enum" in slot.schema else None, form)
     for mention, sureness in found:
         # Words that fit two values equally, as a category does, choose neither.
@@ -174,10 +176,10 @@ def _paraphrases(
 def switches(text: str, slot: Slot, form: Form) -> Iterator[Mention]:
     """Where the question speaks of a boolean: true, unless a word of refusal stands near."""
     words = read(text)
-    state = slot.named & {"ON", "STATE", "STATUS", "POWER"} or slot.path[-1] in ("on", "is_on")
-    state = state or str(slot.path[-1]).endswith("_on")
+    name = spaced(slot.name).lower().split()
+    state = "on" in name or all(meaning(w) & {"ON", "STATE", "STATUS", "POWER"} for w in name)
     others = frozenset[str]().union(*(s.named | s.described for s in form.slots if s is not slot))
-    about = slot.named | slot.described - others - form.own
+    about = slot.named | slot.described - others - form.described
     about -= ACTIONS | (set() if slot.required else form.named & form.own)
     for i, word in enumerate(words):
         if state and word.senses & {"ON", "OFF"}:
@@ -185,7 +187,7 @@ def switches(text: str, slot: Slot, form: Form) -> Iterator[Mention]:
         elif word.low.startswith("un") and stem(word.low[2:]) in slot.named:
             yield Mention("switch", word.start, word.end, False)
         elif match(word, about) > 0.5 and not word.senses & {"ON", "OFF", "ALL", "true", "fals"}:
-            near = [w.low for w in words[max(i - 3, 0) : i]]
+            near = [w.low for w in words[max(i - 4, 0) : i]]
             near = near[max((j for j, w in enumerate(near) if not w.isalnum()), default=0) :]
             refused = bool(CUES["negation"].intersection(near))
             yield Mention("switch", word.start, word.end, not refused)

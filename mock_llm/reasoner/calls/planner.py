@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from mock_llm.conversation import Call, Conversation, Step, Tool
-from mock_llm.reasoner.calls.choosing import THRESHOLD, choose, is_small_talk, ranked
+from mock_llm.reasoner.calls.choosing import choose, is_small_talk, ranked
 from mock_llm.reasoner.calls.drafts import Draft, guessed
 from mock_llm.reasoner.calls.filling import fill
 from mock_llm.reasoner.calls.lexicon import ACTIONS, match, meaning, read
@@ -138,6 +138,7 @@ def _suppliers(
                 if (slot.kind == "id" and (goal.own & form.own) - ACTIONS)
                 or (slot.kind in ("id", "email", "phone", "url") and idea & form.everything)
                 or (slot.kind == "place" and pointed)
+                or goal.tool.name in form.tool.description
             ]
             for choice in ranked(useful, text, (0, len(text))):
                 if choice.complete:
@@ -159,7 +160,8 @@ def _next_link(forms: list[Form], steps: tuple[Step, ...], text: str) -> list[Dr
         w for w in read(text) if not w.action and not any(match(w, f.named) for f in called)
     ]
     for choice in ranked([form for form in forms if form not in called], text, (0, len(text))):
-        if choice.score >= THRESHOLD / 2 and any(match(w, choice.form.named) for w in open_words):
+        about = choice.form.named | choice.form.described
+        if choice.score > 0 and any(match(word, about) == 1 for word in open_words):
             draft = drafts_of(choice, text)[0]
             found = from_results(draft.lacking, steps, text)
             if found and not draft.plus(found).lacking:

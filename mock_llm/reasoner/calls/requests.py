@@ -88,6 +88,7 @@ def _follow_up(
 ) -> list[Draft]:
     """Repeat an earlier call with the values that a fragment such as "and tomorrow?" changes."""
     cued = any(word.low in CUES["follow_up"] for word in read(text))
+    pointing = any(word.low in CUES["pronoun"] for word in read(text))
     by_name = {form.tool.name: form for form in forms}
     for step in reversed(steps[-3:]):
         form = by_name.get(step.call.name)
@@ -110,7 +111,7 @@ def _follow_up(
         vague = all(p.mentions[0].kind in ("phrase", "text") and p.score < 2 for p in everything)
         if not new or (vague and not (cued or same)) or (vague and is_small_talk(text)):
             continue
-        if same or len(calls) > 1 or _is_fragment(form, text, new, 2 if cued else 0):
+        if same or len(calls) > 1 or _is_fragment(form, text, new, 2 if cued else pointing):
             why = f"This follows up the earlier call to {form.tool.name}."
             return [Draft(form, old | picks, why) for picks in calls]
     return []

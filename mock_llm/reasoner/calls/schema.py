@@ -9,6 +9,15 @@ from mock_llm.conversation import Json
 
 MAX_DEPTH = 8
 MAX_NODES = 5000
+PLAIN = {"type", "enum", "properties", "required", "items"}
+PLAIN |= {"title", "description", "default", "nullable"}  # these constrain nothing
+TYPES: dict[str, list[type]] = {
+    "string": [str],
+    "integer": [int],
+    "number": [int, float],
+    "boolean": [bool],
+}
+TYPES |= {"array": [list], "object": [dict]}
 
 
 def resolve(schema: Any, root: Json, depth: int = 0) -> Json:
@@ -72,6 +81,8 @@ def fits_pattern(pattern: str, text: str) -> bool:
 
 def valid(value: Any, schema: Json) -> bool:
     """Whether the value satisfies the schema. A schema that cannot be checked accepts nothing."""
+    if _is_plain(schema):
+        return _valid_plain(value, schema)
     from jsonschema import Draft202012Validator, ValidationError, validators  # slow to import
     from referencing import Registry
 
@@ -96,6 +107,32 @@ def valid(value: Any, schema: Json) -> bool:
         return bool(checker(plain, registry=Registry()).is_valid(value))
     except Exception:  # jsonschema raises many kinds of error on a malformed schema
         return False
+
+
+def _is_plain(schema: Any, depth: int = 0) -> bool:
+    """Most tools use only a few keywords, which need not wait for jsonschema to be imported."""
+    if not isinstance(schema, dict) or schema.keys() - PLAIN or depth > MAX_DEPTH:
+        return False
+    inner = [*schema.get("properties", {}).values(), *[schema[k] for k in schema if k == "items"]]
+    known = str(schema.get("type", "string")) in TYPES
+    return known and all(_is_plain(part, depth + 1) for part in inner)
+
+
+def _valid_plain(value: Any, schema: Json) -> bool:
+    whole = schema.get("type") == "integer" and isinstance(value, float) and value.is_integer()
+    if "type" in schema and type(value) not in TYPES[schema["type"]] and not whole:
+        return False
+    same = (
+        v == value and (type(v) is bool) == (type(value) is bool) for v in schema.get("enum", ())
+    )
+    if "enum" in schema and not any(same):
+        return False
+    if isinstance(value, dict):
+        fields = schema.get("properties", {})
+        present = all(name in value for name in schema.get("required", ()))
+        return present and all(_valid_plain(v, fields.get(k, {})) for k, v in value.items())
+    items = value if isinstance(value, list) else ()
+    return all(_valid_plain(item, schema.get("items", {})) for item in items)
 
 
 def _defused(node: Any) -> Any:

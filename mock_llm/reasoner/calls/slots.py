@@ -35,12 +35,12 @@ KINDS = {
     "phone": {"PHONE"},
     "file": {"FILE", "FOLDER"},
     "id": {"id", "identifier", "isbn", "sku", "编号", "单号", "学号", "工号"},
-    "expression": {"expression", "expr", "formula", "表达式", "算式"},
+    "expression": {"expression", "expr", "formula", "function", "表达式", "算式"},
     "sql": {"sql"},
     "money": {"currency", "货币", "币种"},
     "language": {"LANGUAGE"},
     "unit": {"UNIT"},
-    "date": {"DATE", "DEADLINE", "BIRTHDAY", "checkin"},
+    "date": {"DATE", "DEADLINE", "BIRTHDAY", "checkin", "season"},
     "time": {"TIME", "datetim"},
     "place": {
         "CITY",
@@ -53,7 +53,18 @@ KINDS = {
         "address",
         "地址",
     },
-    "person": {"PERSON", "RECIPIENT", "ARTIST", "AUTHOR", "CONTACT", "PLAYER", "STUDENT", "姓名"},
+    "person": {
+        "PERSON",
+        "RECIPIENT",
+        "ARTIST",
+        "AUTHOR",
+        "CONTACT",
+        "PLAYER",
+        "STUDENT",
+        "DOCTOR",
+        "TEACHER",
+        "姓名",
+    },
     "query": {"QUERY", "TOPIC", "q"},
     "prompt": {"QUESTION", "REASON", "DESCRIPTION"},
     "text": {"TEXT", "MESSAGE", "TASK", "NOTE", "LABEL", "TITLE", "REMIND", "CALENDAR", "fact"},
@@ -206,9 +217,10 @@ def _slot(
     units = [UNITS[key] for key in keys if key in UNITS and key not in ("second", "min")]
     units += [UNITS["second"]] if "seconds" in f"{path[-1]} {hints}" else []
     units += [UNITS["min"]] if len(name) > 1 and name[-1].low == "min" else []
-    options = tuple(_options(schema, text, docstring)) if kind != "boolean" else ()
-    if "RATE" in named or re.search(r"\bper\b", f"{spaced(str(path[-1]))} {hints}"):
-        units = [unit for unit in units if unit.measures != "DURATION"]  # "per year" is no duration
+    examples_help = kind not in ("boolean", "place")
+    options = tuple(_options(schema, text, docstring)) if examples_help or "enum" in schema else ()
+    if "RATE" in named or re.search(r"\bper\b|[a-z]/[a-z]", f"{spaced(str(path[-1]))} {hints}"):
+        units = [unit for unit in units if unit == UNITS["%"]]  # "miles per hour" is neither unit
     unit = units[0] if units else None
     return Slot(path, schema, text, required, many, kind, role, unit, named, meaning(text), options)
 

@@ -1,0 +1,40 @@
+"""Words, numerals and dates."""
+
+import pytest
+
+from mock_llm.reasoner.calls.mentions import clock, iso_date, shaped
+from mock_llm.reasoner.words import is_chinese, words
+
+
+def test_forms_of_a_word_meet():
+    assert words("Saving the cities' notes") == words("save city note")
+    assert words("getUser_name") == ["get", "user", "name"]
+    assert words("北京的天气怎么样") == ["北京", "天气"]
+
+
+def test_a_quoted_title_or_name_does_not_change_the_language():
+    assert is_chinese("那篇 Deep Nets Are All Lazy 讲了什么")
+    assert not is_chinese("What is the weather like in 北京?")
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        ("twenty-five", 25),
+        ("1,200.50", 1200.5),
+        ("20k", 20000),
+        ("an hour and a half", 1.5),
+        ("三百五", 350),
+        ("一千零五", 1005),
+        ("2万", 20000),
+        ("1米75", 1.75),
+    ],
+)
+def test_numbers(text, value):
+    assert [mention.value for mention in shaped(text)] == [value]
+
+
+def test_times_and_dates():
+    assert [clock(t, t) for t in ("7:30pm", "12am", "下午三点半")] == [(19, 30), (0, 0), (15, 30)]
+    assert iso_date("3rd of March, 2031") == iso_date("2031年3月3日") == "2031-03-03"
+    assert iso_date("March 3") is None
