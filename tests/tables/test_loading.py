@@ -143,6 +143,7 @@ def test_cells(load, cells, values):
 
 def test_a_header_can_settle_what_a_column_is(load):
     assert load(column("1.10", "1.2", name="version"))[1][0][1] == "1.10"
+    assert load(column("2024.10", "2024.1", name="月份"))[1][0][1] == "2024.10"
     assert load(column("45296", name="order date"))[1][0][1] == "2024-01-05"
     table, rows = load(column("38", "40", "XL", name="size (text)"))
     assert (table.columns[1], rows[0][1]) == ("size", "38")
@@ -166,6 +167,7 @@ def test_a_unit_reaches_the_schema_card(load, tmp_path):
         ("Report,Sales\n\nname,sold\nA,1\nB,2\n", ("name", "sold"), 2),
         ("rating,votes\nGood,9\nAverage,12\nPoor,2\n", ("rating", "votes"), 3),
         ("firm,land,staff\nBP,UK,7\nEni,Italy,3\nTotal,France,10\n", ("firm", "land", "staff"), 3),
+        ("name,age\nAnn,3\n\nBo,n/a\nCy,4\nDi,5\n", ("name", "age"), 4),
         ("x,y\n1,1\n2,2\n3,3\n", ("x", "y"), 3),
         ("name,age,town\nAnn,3,Oslo\nBo,,\n", ("name", "age", "town"), 2),
         (",a,A,a_2\n0,1,2,3\n1,4,5,6\n", ("column_1", "a", "A_3", "a_2"), 2),
@@ -183,6 +185,9 @@ def test_shapes(load, text, names, count):
         (SAVED["title"], "line 3 is the header; skipped 'Sales'"),
         (SAVED["total"], "line 5: skipped a row of totals"),
         (SAVED["footnote"], "line 5: skipped the footnote"),
+        (SAVED["quoted decimal commas"], "line 2: '6,5' under 'price' is taken to mean"),
+        ("land,sex,people\nUK,Men,3\nUK,Women,4\nUK,Total,7\n", "line 4: kept as data"),
+        ("year,sex,n\n" + "2020,Men,3\n2020,Women,4\n2020,Total,7\n" * 99, "and 98 more"),
         ("a,a\nx,y\n", "line 1: column 2 repeats 'a'; it is now 'a_2'"),
         (column("1", "#REF!"), "line 3: '#REF!' under 'value' is read as no data"),
     ],

@@ -49,7 +49,7 @@ def make_metadata_tool(
         cards = [*found, *spare][:top_k]
         return "\n\n".join(table_card(path, names[card], question) for card in cards)
 
-    return FunctionTool(match_metadata, is_read_only=True)
+    return FunctionTool(match_metadata, is_read_only=True)  # type: ignore[arg-type]
 
 
 SYSTEM_PROMPT = """You answer questions about a SQLite database, in the user's language.
@@ -63,11 +63,9 @@ def make_assistant(
     llm: object, path: Path, embed: Embed | None = None, cache: Cache | None = None
 ) -> Agent:
     """An agent that answers from the database at `path`, using `llm` or `llm.mock`."""
-    tools = [
-        make_metadata_tool(path, embed),
-        make_sql_tool(path, "", middlewares=[cache or Cache()]),
-    ]
-    return make_agent(make_model(llm), tools, SYSTEM_PROMPT)
+    match_metadata = make_metadata_tool(path, embed)
+    execute_sql = make_sql_tool(path, "", middlewares=[cache or Cache()])
+    return make_agent(make_model(llm), [match_metadata, execute_sql], SYSTEM_PROMPT)
 
 
 class Step(NamedTuple):

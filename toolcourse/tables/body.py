@@ -11,11 +11,12 @@ from toolcourse.tables.rows import Row
 TOTAL = re.compile(
     r"(?i)(?:(?:grand |sub-? ?)?totals?|sum|summe|gesamt|[总合小共] *[计計]|总和|汇总)[:：]?"
 )
+# A quick first look at every row, for anything that TOTAL or SUMMARY could match.
 MAYBE_TOTAL = re.compile(
-    r"(?i)\b(?:(?:sub)?totals?|average|mean|all)\b|[总合小]计|汇总|平均|全[国部]"
+    r"total|gesamt|sum(?:me)?\b|average|mean\b|all\b|[计計]|总和|汇总|平均|全[国部]"
 )
+SUMMARY = re.compile(r"(?i)\b(?:(?:sub)?totals?|average|mean|all)\b|[总合小]计|汇总|平均|全[国部]")
 FOOTNOTE = re.compile(r"(?i)[*#]|(?:notes?|sources?|备?注|说明|(?:数据|资料)?来源|制表人?) ?[:：]")
-MOST_CHECKED = 50  # checking a row against all the others is slow, and true totals are few
 
 
 def data_rows(header: Row, rows: list[Row], notes: list[str]) -> list[Row]:
@@ -54,31 +55,35 @@ def _fitted(row: Row, named: int, width: int) -> Row:
 
 def _without_totals(rows: list[Row], notes: list[str]) -> list[Row]:
     """A total left among the data would double every sum. But Total is also a firm's name."""
-    labelled = (row for row in rows if MAYBE_TOTAL.search("\n".join(row.cells)) or _says_total(row))
-    suspects = {row.line: row for row in [*labelled, *rows[-1:]] if _may_be_total(row)}
-    data = [row for row in rows if row.line not in suspects]
-    # Words that the other rows have and a suspect lacks: a total has no product and no date.
+    labelled = [i for i, row in enumerate(rows) if MAYBE_TOTAL.search("\n".join(row.cells).lower())]
+    suspects = sorted(i for i in {*labelled, len(rows) - 1} if rows and _may_be_total(rows[i]))
+    data = _without(rows, suspects)
     usual = set.intersection(*(row.filled for row in data[:20])) if data else set()
-    dropped: list[Row] = []
-    previous = 0
-    for number, row in enumerate(suspects.values()):
-        label = "".join(_words(row))
-        sparse = bool(usual - row.filled)
-        if _says_total(row) and (sparse or label.lower() not in ("total", "sum")):
-            dropped.append(row)
-        elif number < MOST_CHECKED and (label or sparse):
-            section = [other for other in data if previous < other.line < row.line]
-            if _adds_up(row, section) or _adds_up(row, data):
-                dropped.append(row)
-            elif _says_total(row) and any(map(is_figure, row.cells)):
-                fix = "Delete the row, or give it a fuller name if it is data."
-                raise Unreadable(f"{quoted(label)} is not the other rows' total. {fix}", row.line)
-        previous = row.line
+    fences = [-1, *suspects, len(rows)]
+    dropped: list[int] = []
+    for before, index, after in zip(fences, fences[1:], fences[2:], strict=False):
+        row, sparse = rows[index], bool(usual - rows[index].filled)  # a total has no date or name
+        label = " ".join(_words(row))
+        covered = [rows[before + 1 : index], rows[index + 1 : after]]
+        if index in (suspects[0], suspects[-1]):
+            covered.append(data)
+        certain = _says_total(row) and (sparse or label.lower() not in ("total", "sum"))
+        if certain or ((label or sparse) and any(_adds_up(row, others) for others in covered)):
+            dropped.append(index)
+        elif _says_total(row) and any(map(is_figure, row.cells)):
+            fix = "Delete the row, or give it a fuller name if it is data."
+            raise Unreadable(f"{quoted(label)} is not the other rows' total. {fix}", row.line)
     if dropped:
         more = f", and {len(dropped) - 1} more like it" if dropped[1:] else ""
-        notes.append(f"line {dropped[0].line}: skipped a row of totals{more}.")
-    lines = {row.line for row in dropped}
-    return [row for row in rows if row.line not in lines]
+        notes.append(f"line {rows[dropped[0]].line}: skipped a row of totals{more}.")
+    if kept := [i for i in sorted({*labelled} - {*dropped}) if _says_total(rows[i])]:
+        notes.append(f"line {rows[kept[0]].line}: kept as data. If it is a total, delete it.")
+    return _without(rows, dropped)
+
+
+def _without(rows: list[Row], indexes: list[int]) -> list[Row]:
+    unwanted = set(indexes)
+    return [row for index, row in enumerate(rows) if index not in unwanted]
 
 
 def _words(row: Row) -> list[str]:
@@ -93,13 +98,13 @@ def _may_be_total(row: Row) -> bool:
     words = _words(row)
     if len(words) == 2 and _says_total(row):
         return not all(row.cells)  # the subtotal of a group may name the group
-    return not words or (len(words) == 1 and bool(MAYBE_TOTAL.search(words[0]) or _says_total(row)))
+    return not words or (len(words) == 1 and bool(SUMMARY.search(words[0]) or _says_total(row)))
 
 
 def _adds_up(row: Row, others: list[Row]) -> bool:
     """Whether most of a row's numbers are the sum, or the mean, of the others in their column."""
     means = bool(re.search("(?i)average|mean|平均", "".join(row.cells)))
-    if len(others) < 2 and not _says_total(row):
+    if len(others) < (1 if _says_total(row) else 2):
         return False
     for mark in (POINT, COMMA):
         agreed = []

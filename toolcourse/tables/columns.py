@@ -6,17 +6,26 @@ from dataclasses import dataclass, field
 from datetime import date, timedelta
 
 from toolcourse.tables.dates import DAY_FIRST, MONTH_FIRST, is_date, read_date
-from toolcourse.tables.numbers import COMMA, CURRENCY, POINT, Quantity, is_number, read_number
+from toolcourse.tables.numbers import (
+    COMMA,
+    CURRENCY,
+    MISSING,
+    POINT,
+    Quantity,
+    is_number,
+    read_number,
+)
 from toolcourse.tables.problems import Unreadable, quoted
 from toolcourse.tables.rows import Row
 
-MISSING = re.compile(r"(?i)n/?a|nan|null|none|\\N|[-–—.…/?]+|暂?无|未知|#[a-z/0]+[!?]?")
 CODE = re.compile(r'0[0-9]+|[0-9]{16,}|\+[0-9]{8,}|="[^"]*"')  # arithmetic would damage these
 CODE_NAME = re.compile(
     r"(?i)(?:^|[\W_])(?:id|no|sku|isbn|zip|\w*code|\w*phone|version|room)\.?$"
     r"|(?:[编学工单证型账房]号|[编代号]码|邮编|电话|手机号?|版本)$"
 )
 DATE_NAME = re.compile(r"(?i)(?<![a-z])date(?![a-z])|日期")
+MONTH_NAME = re.compile(r"(?i)month|date|period|月份?$|日期|时间")
+YEAR_MONTH = re.compile(r"(?:19|20)\d\d\.(?:0?[1-9]|1[0-2])")  # October is not 2024.1
 AS_TEXT = " (text)"
 ESCAPE = f'or end the header with "{AS_TEXT.strip()}"'
 
@@ -41,8 +50,8 @@ class _Cells:
     name: str
     lines: dict[str, int]
 
-    def refuse(self, cell: str, problem: str) -> Unreadable:
-        return Unreadable(f"{quoted(cell)} under {quoted(self.name)} {problem}", self.lines[cell])
+    def about(self, cell: str, remark: str) -> str:
+        return f"line {self.lines[cell]}: {quoted(cell)} under {quoted(self.name)} {remark}"
 
 
 def read_columns(
@@ -52,6 +61,10 @@ def read_columns(
     columns = [_distinct(name, index, rows) for index, name in names.items()]
     options = [_readings(cells) for cells in columns]
     proven = {next(iter(readings)) for readings in options if len(readings) == 1}
+    for cells, readings in zip(columns, options, strict=True):
+        if separator == "," and list(readings) == [COMMA]:  # "1,5" might also be a list of two
+            cell = next(cell for cell in readings[COMMA] if not read_number(cell, POINT))
+            notes.append(cells.about(cell, "is taken to mean that decimals follow a comma."))
     # Where commas separate the cells, or the header is Chinese, the decimal mark is a point.
     if COMMA not in proven and (separator == "," or re.search("[一-鿿]", "".join(names.values()))):
         proven.add(POINT)
@@ -76,8 +89,11 @@ def _readings(cells: _Cells) -> dict[str, Reading]:
         return {}
     if CODE_NAME.search(cells.name) and not all(map(str.isdecimal, present)):
         return {}
-    found: dict[str, Reading | None] = {}
-    found |= {mark: _read_all(present, read_number, mark) for mark in (POINT, COMMA)}
+    if MONTH_NAME.search(cells.name) and all(map(YEAR_MONTH.fullmatch, present)):
+        return {}
+    found = {POINT: _read_all(present, read_number, POINT)}
+    marked = any(POINT in cell or COMMA in cell for cell in present)
+    found[COMMA] = _read_all(present, read_number, COMMA) if marked else found[POINT]
     found |= {order: _read_all(present, read_date, order) for order in (DAY_FIRST, MONTH_FIRST)}
     readings = {convention: reading for convention, reading in found.items() if reading}
     if not readings:
@@ -112,7 +128,7 @@ def _refuse_mixture(
     misfits = min(([c for c in present if not read(c, way)] for way in conventions), key=len)
     like = next(cell for cell in present if cell not in misfits)
     fix = f"Correct or empty it, {ESCAPE}."
-    raise cells.refuse(misfits[0], f"is not a {kind} written like {quoted(like)}. {fix}")
+    raise Unreadable(cells.about(misfits[0], f"is not a {kind} written like {quoted(like)}. {fix}"))
 
 
 def _choose(cells: _Cells, readings: dict[str, Reading], proven: set[str]) -> Reading:
@@ -123,16 +139,16 @@ def _choose(cells: _Cells, readings: dict[str, Reading], proven: set[str]) -> Re
                 continue
             if isinstance(value, str) or isinstance(rival, str):
                 fix = f"Write the dates year first, {ESCAPE}."
-                raise cells.refuse(cell, f"could be {value} or {rival}. {fix}")
+                raise Unreadable(cells.about(cell, f"could be {value} or {rival}. {fix}"))
             small, large = sorted([value.value, rival.value], key=abs)
             fix = f"Remove the thousands separators, or write it as {small:.4f}."
-            raise cells.refuse(cell, f"could be {large} or {small}. {fix}")
+            raise Unreadable(cells.about(cell, f"could be {large} or {small}. {fix}"))
     return one
 
 
 def _typed(cells: _Cells, reading: Reading, notes: list[str]) -> Column:
     if blank := next((cell for cell in cells.lines if cell not in reading), None):
-        notes.append(str(cells.refuse(blank, "is read as no data.")))
+        notes.append(cells.about(blank, "is read as no data."))
     numbers = {cell: value for cell, value in reading.items() if isinstance(value, Quantity)}
     if not numbers:
         return Column(cells.name, "TEXT", {cell: str(day) for cell, day in reading.items()})
@@ -141,7 +157,7 @@ def _typed(cells: _Cells, reading: Reading, notes: list[str]) -> Column:
         # A spreadsheet counts days from the end of 1899, and saves the count if unformatted.
         days = {cell: str(date(1899, 12, 30) + timedelta(n)) for cell, n in values.items()}
         first = next(iter(days))
-        notes.append(str(cells.refuse(first, f"is read as a spreadsheet's date, {days[first]}.")))
+        notes.append(cells.about(first, f"is read as a spreadsheet's date, {days[first]}."))
         return Column(cells.name, "TEXT", days)
     kind = "INTEGER" if all(isinstance(value, int) for value in values.values()) else "REAL"
     return Column(cells.name, kind, values, _unit(cells, numbers))
@@ -150,11 +166,11 @@ def _typed(cells: _Cells, reading: Reading, notes: list[str]) -> Column:
 def _unit(cells: _Cells, numbers: dict[str, Quantity]) -> str:
     """The column's one unit. A bare 5 beside $7 is dollars, but beside 7% it could be 500%."""
     like, unit = next(((cell, n.unit) for cell, n in numbers.items() if n.unit), ("", ""))
+    is_money = re.fullmatch(CURRENCY, unit)
     for cell, number in numbers.items():
-        implied = not number.unit and (number.value == 0 or re.fullmatch(CURRENCY, unit))
-        if number.unit != unit and not implied:
+        if number.unit != unit and (number.unit or not (is_money or number.value == 0)):
             fix = f"Use one unit throughout, {ESCAPE}."
-            raise cells.refuse(cell, f"is not in the unit of {quoted(like)}. {fix}")
+            raise Unreadable(cells.about(cell, f"is not in the unit of {quoted(like)}. {fix}"))
     return unit
 
 

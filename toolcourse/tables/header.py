@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from toolcourse.tables.dates import is_date
-from toolcourse.tables.numbers import UNIT, is_number
+from toolcourse.tables.numbers import MISSING, UNIT, is_number
 from toolcourse.tables.problems import Unreadable, quoted
 from toolcourse.tables.rows import Row
 
@@ -97,7 +97,7 @@ def _figure_columns(rows: list[Row]) -> set[int]:
 
 def _names_every_column(row: Row, used: set[int], figures: set[int]) -> bool:
     above_figures = [row.cells[index] for index in figures & row.filled]
-    wordy = all(re.search(r"[^\W\d]", cell) and not is_figure(cell) for cell in above_figures)
+    wordy = not any(is_figure(cell) or MISSING.fullmatch(cell) for cell in above_figures)
     return bool(above_figures) and wordy and used <= row.filled and not _holds_units(row, figures)
 
 

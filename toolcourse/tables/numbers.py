@@ -13,12 +13,13 @@ MEASURE = (
     r"|小时|分钟|秒|天|岁|年|分|本|箱|瓶"
 )
 UNIT = re.compile(f"{CURRENCY}|{MEASURE}")
+MISSING = re.compile(r"(?i)n/?a|nan|null|none|\\N|[-–—.…/?]+|暂?无|未知|#[a-z/0]+[!?]?")
 _WRITTEN = re.compile(
     rf"(?P<sign>[-+]?) ?(?P<before>{CURRENCY})? ?(?P<inner>-?)"
     r"(?P<digits>[.,]?[0-9](?:[0-9.,' ]*[0-9])?\.?)(?P<power>[eE][-+]?[0-9]{1,3})?"
     rf"(?P<trailing>-?) ?(?P<after>{UNIT.pattern})?"
 )
-_PLAIN = re.compile(r"-?[0-9]{1,15}")
+_PLAIN = re.compile(r"-?[0-9]{1,15}(\.[0-9]*[1-9]0*)?")
 _DIGITS = {
     mark: re.compile(
         rf"(?:[0-9]*|[1-9][0-9]{{0,2}}([{other}' ])(?:[0-9]{{3}}\1)*[0-9]{{3}}"
@@ -39,10 +40,11 @@ class Quantity(NamedTuple):
 
 def read_number(cell: str, mark: str) -> Quantity | None:
     """What a cell means if `mark` is the decimal mark; None if it is then not a number."""
-    if _PLAIN.fullmatch(cell):
-        return Quantity(int(cell))
+    if (plain := _PLAIN.fullmatch(cell)) and (mark == POINT or not plain[1]):  # most cells are
+        return Quantity(float(cell) if plain[1] else int(cell))
     cell = unicodedata.normalize("NFKC", cell).translate(_TYPOGRAPHY)
-    cell = re.sub(r"^([^\d(]*)\((.+)\)$", r"-\1\2", cell)  # an accountant's negative
+    if cell.endswith(")"):  # an accountant's negative
+        cell = "-" + cell[:-1].replace("(", "", 1) if cell.lstrip("$€£¥ ")[0] == "(" else ""
     written = _WRITTEN.fullmatch(cell)
     if not written or not _DIGITS[mark].fullmatch(written["digits"]):
         return None

@@ -11,7 +11,6 @@ from typing import NamedTuple
 from toolcourse.tables.problems import Unreadable, quoted
 
 SEPARATORS = "\t;,|，"  # a tie goes to the first: commas turn up inside cells far more than tabs
-_SPACES = str.maketrans({"\xa0": " ", "\u202f": " ", "\0": None, "\ufeff": None, "\u200b": None})
 
 
 class Row(NamedTuple):
@@ -28,8 +27,10 @@ class Row(NamedTuple):
 
 def read_rows(text: str) -> tuple[list[Row], str]:
     """The rows, and the separator between their cells."""
-    text = unicodedata.normalize("NFC", re.sub(r"\r+\n|\r", "\n", text).translate(_SPACES))
-    text = re.sub(r"(?m)^```\w*$", "", text)  # the fence of a table copied from a chat
+    text = unicodedata.normalize("NFC", re.sub(r"\r\r?\n|\r", "\n", text))
+    text = re.sub("[\0\ufeff\u200b]", "", re.sub("[\xa0\u202f]", " ", text))
+    if text.startswith("```"):  # the fence of a table copied from a chat
+        text = re.sub(r"\A```\w*|```\s*\Z", "", text)
     if hint := re.match(r'(?i)"?sep=([^\w"\n])"?[,;\t]*\n', text):
         separator, text = hint[1], text[hint.end() - 1 :]
     else:
