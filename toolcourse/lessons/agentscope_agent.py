@@ -28,10 +28,15 @@ def make_model(llm: Any, provider: str = "", thinking: bool = False) -> ChatMode
     """A model for `llm` or `llm.mock`, of the class that suits its provider or the one named."""
     provider = provider or getattr(llm, "provider", "openai")
     model_class, credential_class = MODEL_CLASSES.get(provider, MODEL_CLASSES["openai"])
+    effort = (
+        "high" if thinking else None
+    )  # OpenAI's class sends no switch without an effort
     model: ChatModelBase = model_class(
         credential_class(api_key=llm.api_key, base_url=llm.base_url),
         llm.model,
-        parameters=model_class.Parameters(thinking_enable=thinking),
+        parameters=model_class.Parameters(
+            thinking_enable=thinking, reasoning_effort=effort
+        ),
         max_retries=0,  # the SDK underneath retries already, and the two counts would multiply
     )
     return model
