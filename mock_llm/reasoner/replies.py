@@ -33,6 +33,7 @@ SMALL_TALK = (
         "你好！有什么可以帮你的？",
     ),
 )
+DECLINED = re.compile(r"(?:denied|declined|refused) by (?:the )?user|用户拒绝", re.IGNORECASE)
 LONG_RESULT = 400
 
 
@@ -104,11 +105,13 @@ def _report(step: Step, prompt: Prompt, *, several: bool) -> str:
     subject = ", ".join(values)
     found = [] if step.failed else passages(step.result)
     if len(step.result) > LONG_RESULT or any(passage.source for passage in found):
-        best = best_passages(f"{prompt.question} {subject}", found)
+        best = best_passages(prompt.question, found) or best_passages(subject, found)
         if best and not best[0].is_record:
             return _quote(best, prompt)
     said = readable(step.result)[:2000]
     name = step.call.name
+    if DECLINED.search(said[:200]):
+        return prompt.say(f"All right, I have not run {name}.", f"好的，我没有执行 {name}。")
     if step.failed:
         return prompt.say(f"{name} did not work. {said}", f"{name} 没有成功。{said}")
     if not said:

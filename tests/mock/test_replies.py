@@ -30,6 +30,7 @@ def after(result, question="What is the tide in Dover?", system=""):
         ('{"height_m": 4.2, "rising": true}', "For Dover: height m: 4.2; rising: yes"),
         ('{"tides": [{"at": "06:10"}, {"at": "18:30"}]}', "For Dover:\n- at: 06:10\n- at: 18:30"),
         ("[]", 'get_tide returned nothing for "Dover".'),
+        ("The call was declined by the user.", "All right, I have not run get_tide."),
         ("0", "For Dover: 0"),
         ("Error: the gauge is offline", "get_tide did not work. Error: the gauge is offline"),
     ],
