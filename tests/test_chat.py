@@ -107,7 +107,7 @@ def test_ctrl_c_stops_a_query_and_the_conversation_goes_on(tmp_path):
         process.send_signal(signal.SIGINT)
         out, err = process.communicate(b"How many were admitted that year?\n")
     assert (process.returncode, err.splitlines()[-1]) == (0, b"Stopped.")
-    assert b"772" in out and b"Refused" not in out
+    assert b"772" in out and b"failed" not in out
 
 
 @pytest.mark.parametrize("text", ["\x1b]0;title\x07", "a\rb", "\x9b31m", "\u202eabc", "a\u2028b"])

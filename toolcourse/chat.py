@@ -116,9 +116,11 @@ class Session:
             return ""
 
     def _interrupt(self, *_: object) -> None:
-        before, self.interrupted_at = self.interrupted_at, time.monotonic()
-        if self.interrupted_at - before < 1 and not (self.answering and sys.stdin.isatty()):
-            raise KeyboardInterrupt  # twice running, which also stops a long pipe of questions
+        # Twice in a second leaves: from the prompt, or from anywhere in a long pipe of questions.
+        if not (self.answering and sys.stdin.isatty()):
+            before, self.interrupted_at = self.interrupted_at, time.monotonic()
+            if self.interrupted_at - before < 1:
+                raise KeyboardInterrupt
         if self.answering:
             self.answering.get_loop().call_soon_threadsafe(self.answering.cancel)
         elif self.typing:
@@ -137,7 +139,7 @@ class Session:
         self.answering = None
         if isinstance(error, BrokenPipeError):
             raise error
-        self._show("\n" if reply.answer else "")
+        self._show("\n" if reply.answer or task.cancelling() else "")
         # AgentScope ends a cancelled reply as if nothing had happened, so ask the task.
         if task.cancelling() or error:
             self.agent.state.context = kept  # half a turn would confuse the next question
@@ -155,6 +157,8 @@ class Session:
         from toolcourse.lessons.text_to_sql import steps
 
         async for step in steps(self.agent, reply.question):
+            if self.answering and self.answering.cancelling():
+                continue  # AgentScope's own account of the interruption is meant for the model
             if step.kind == "text":
                 reply.answer += step.text
                 self._show(step.text)
