@@ -14,10 +14,11 @@ his how i if in into is it its just may me might mine must my no nor not of off 
 out over per please shall she should so some such than that the their them then there these they
 this those through to too under until up us very via was we were what when where whether which while
 who whom whose why will with within without would you your yours
-的 地 得 了 着 过 吗 呢 吧 啊 呀 啦 哦 嘛 么 哈 我 你 您 他 她 它 我们 你们 他们 咱们 这 那 这个 那个 这些
-那些 是 在 有 和 与 及 或 或者 以及 跟 把 被 给 对 从 到 向 于 为 用 就 都 也 还 又 再 很 太 请 请问 帮 帮忙
-一下 一些 一个 个 什么 啥 怎么 怎样 怎么样 如何 多少 几 哪 哪些 哪个 哪里 谁 想 要 能 会 可以 有没有 是否
-不 没 没有 关于 然后 并 并且 而且 但 但是 如果 里 中 上 下 等 其 该 所
+的 地 得 了 着 过 吗 呢 吧 啊 呀 啦 哦 嘛 么 哈 我 你 您 他 她 它 我们 你们 他们 咱们
+这 那 这个 那个 这些 那些 是 在 有 和 与 及 或 或者 以及 跟 把 被 给 对 从 到 向 于 为
+用 就 都 也 还 又 再 很 太 请 请问 帮 帮忙 一下 一些 一个 个 什么 啥 怎么 怎样 怎么样 如何
+多少 几 哪 哪些 哪个 哪里 谁 想 要 能 会 可以 有没有 是否 不 没 没有 关于 然后 并 并且 而且
+但 但是 如果 里 中 上 下 等 其 该 所
 """
 STOP_WORDS = frozenset(_STOP.split())
 

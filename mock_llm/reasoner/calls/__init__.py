@@ -8,8 +8,10 @@ Read it from the top down:
     parallel   one call or several
     filling    which value goes to which parameter
     pairing    how well one value suits one parameter
+    context    what the words around it add
 
-Values come from `mentions` (by shape), `phrases` (by wording), `freetext` and `results`.
+`gathering` collects values from `mentions` (by shape) and `phrases` (by wording); others come
+from `freetext` and from tool `results`.
 `slots` and `schema` read a tool, `lexicon` reads words, and `drafts` builds the call.
 """
 

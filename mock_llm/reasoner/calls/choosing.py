@@ -11,8 +11,7 @@ from mock_llm.reasoner.calls.phrases import titles, within
 from mock_llm.reasoner.calls.slots import Form
 from mock_llm.reasoner.words import stem
 
-THRESHOLD = 0.55
-K = [0.6, 0.25, 0.1, 0.3, 0.15]
+THRESHOLD = 0.5
 SHORTLIST = 4
 COMMONPLACE = ("date", "name", "phrase", "text")  # values that would suit almost any tool
 WRITES = frozenset({"ADD", "BUY", "SEND", "SET", "DELETE"})
@@ -80,6 +79,7 @@ def _weights(clues: list[Word], form: Form) -> dict[Word, float]:
         )
         if not _is_subject(word, form):
             literal = stem(word.text) in form.named | form.described and word.senses & WRITES
+            literal = literal or word.low in CUES["searching"]
             weight *= 1 if "DELETE" in word.senses else 0.6 if literal else 0.35
         if weight:
             found.setdefault(stem(word.text), (word, weight))
@@ -105,7 +105,7 @@ def _judge(
         1.2, sum(0.4 if p.score >= 2.5 else 0.2 if p.score >= 1.5 else 0.1 for p in telling)
     )
     lacking = sum(slot.required and slot not in picks for slot in form.slots)
-    score -= K[4] * min(2, lacking)
+    score -= 0.15 * min(2, lacking)
 
     # A subject that only one of the question and the tool has speaks against it.
     lists = [
@@ -116,13 +116,13 @@ def _judge(
     rest = _outside(clues, used(picks) + [item.mentions[0] for items in lists for item in items])
     strange = [w for w in rest if w.content and not (w.action or match(w, form.everything))]
     strange = [word for word in strange if not (word.start and word.text.istitle())]
-    score -= min(K[0], sum(K[1] if stem(w.text) in SYNONYMS else K[2] for w in strange))
+    score -= min(0.6, sum(0.25 if stem(w.text) in SYNONYMS else 0.1 for w in strange))
     if not lacking and not any(stem(word.text) in SYNONYMS for word in strange):
         score += 0.4 * any(pick.score >= 3 for pick in (picks.values() if weights else telling))
     subject = [word for word in read(form.title) if word.content and not word.action]
     asked = frozenset[str]().union(*(word.senses | word.hints for word in clues))
     if subject and text.isascii():
-        score -= K[3] * sum(not word.senses & asked for word in subject) / len(subject)
+        score -= 0.3 * sum(not word.senses & asked for word in subject) / len(subject)
 
     stated = [m for pick in picks.values() if pick.score >= 2 for m in pick.mentions]
     score -= _clash(form, _outside(clues, stated))

@@ -98,8 +98,8 @@ def guessed(draft: Draft, question: str) -> Draft:
         guesses = [pick.value for pick in pairs_of(draft.form, question) if pick.slot is slot]
         known = [value for value, _ in slot.options]
         guesses += sorted(known, key=lambda value: -_closeness(str(value), question))
-        low = schema.get("minimum", schema.get("exclusiveMinimum", 0))
-        high = schema.get("maximum", schema.get("exclusiveMaximum", 0))
+        low: Any = schema.get("minimum", schema.get("exclusiveMinimum", 0))
+        high: Any = schema.get("maximum", schema.get("exclusiveMaximum", 0))
         text = whole_request(question)[: int(schema.get("maxLength", 500))]
         guesses += [text, 1, low, low + 1, high, high - 1, False, {}, []]
         for value in guesses[:20] + guesses[-9:]:

@@ -6,17 +6,17 @@ from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from itertools import pairwise
 from typing import Any
 
 from mock_llm.reasoner.calls import phrases
+from mock_llm.reasoner.calls.context import context
 from mock_llm.reasoner.calls.freetext import free_text, whole_request
-from mock_llm.reasoner.calls.lexicon import EXAMPLES, UNITS, read
-from mock_llm.reasoner.calls.mentions import ZH_UNITS, Mention, clock, shaped
-from mock_llm.reasoner.calls.pairing import context, convert, suitability
+from mock_llm.reasoner.calls.gathering import gather
+from mock_llm.reasoner.calls.lexicon import read
+from mock_llm.reasoner.calls.mentions import Mention, shaped
+from mock_llm.reasoner.calls.pairing import convert, suitability
 from mock_llm.reasoner.calls.schema import valid
 from mock_llm.reasoner.calls.slots import FREE_TEXT, Form, Slot
-from mock_llm.reasoner.words import stem
 
 # A required parameter takes any plausible value; an optional one needs evidence.
 REQUIRED_BAR, OPTIONAL_BAR = 0.3, 2.1
@@ -142,7 +142,7 @@ def pairs_of(form: Form, text: str) -> tuple[Pick, ...]:
     """Every valid (slot, mention) pair, best first. Ties go to the earlier slot and mention."""
     known = {slot: list(phrases.options(text, slot, form)) for slot in form.slots}
     sure = [m for slot in known for m, s in known[slot] if s > 0.8 and "enum" in slot.schema]
-    mentions = _mentions(form, text, sure)[:MAX_MENTIONS]
+    mentions = gather(form, text, sure)[:MAX_MENTIONS]
     found: list[Pick] = []
     for slot in form.slots:
         scored = [(m, 3.5 * s + context(text, m, slot, form) / 2) for m, s in known[slot]]
@@ -179,75 +179,3 @@ def candidates(form: Form, text: str) -> list[Pick]:
     bars = {slot: 1 if lone and slot.numeric else OPTIONAL_BAR for slot in form.slots}
     bars |= {slot: REQUIRED_BAR for slot in form.slots if slot.required}
     return [pick for pick in pairs_of(form, text) if pick.score >= bars[pick.slot]]
-
-
-def _mentions(form: Form, text: str, options: list[Mention]) -> list[Mention]:
-    """Everything in the question that could be a value for this tool."""
-    kinds = {slot.kind for slot in form.slots}
-    found = list(shaped(text))
-    solid = [m for m in found if m.kind != "number"]
-    names = [
-        name
-        for name in phrases.names(text, form)
-        if not any(m.start <= name.start and name.end <= m.end for m in solid + options)
-    ]
-    found += names + list(_joined(text, sorted(found + names, key=lambda m: m.start), form))
-    for word in read(text):
-        if (
-            word.hints & {"MONEY", "LANGUAGE"} & {kind.upper() for kind in kinds}
-            and word.low != "块"
-        ):
-            found += _coded(text, word.start, word.end, found)
-        elif "unit" in kinds and stem(word.text) in UNITS and text[word.start - 1] != "/":
-            name = word.text + "".join(re.findall(r"^/\w+", text[word.end : word.end + 8]))
-            found.append(Mention("unit", word.start, word.start + len(name), name))
-    for number in (m for m in shaped(text) if m.unit and "unit" in kinds):
-        if name := re.search(f"(?:{'|'.join(ZH_UNITS)})$", text[number.start : number.end]):
-            found.append(Mention("unit", number.end - len(name[0]), number.end, name[0]))
-    latin = [name for name in names if name.value.isascii()]
-    taken = [m for m in found if m not in names] + latin + options
-    plain = list(phrases.phrases(text, form, taken))
-    for a, b in pairwise(
-        sorted(
-            plain + latin + [m for m in solid if m.kind == "code"],
-            key=lambda mention: mention.start,
-        )
-    ):
-        gap, both = text[a.end : b.start], text[a.start : b.end]
-        feature = a.kind == "name" and gap == " " and "PLACE" in EXAMPLES.get(stem(b.value), ())
-        if feature or (gap == " of " and a.kind == b.kind):  # "Yukon river", "law of motion"
-            found.append(Mention("region" if feature else a.kind, a.start, b.end, both))
-        elif not gap and a.value.isascii() and b.kind == "phrase":  # A4纸
-            found.append(Mention("name", a.start, b.end, both))
-    found += plain
-    if any(slot.numeric and slot.unit == UNITS["hour"] for slot in form.slots):
-        for time in (m for m in shaped(text) if m.kind == "time"):
-            hour, minute = clock(time.value, text)
-            found.append(Mention("number", time.start, time.start + 1, hour, UNITS["hour"]))
-            found.append(Mention("number", time.start + 1, time.end, minute, UNITS["min"]))
-    return sorted(found, key=lambda mention: mention.start)
-
-
-def _coded(text: str, start: int, end: int, found: list[Mention]) -> list[Mention]:
-    """A currency or language, joined to its first word if it has two, as "Swiss francs" does."""
-    if any(m.kind == "quote" and m.overlaps(start, end) for m in found):
-        return []
-    if found and found[-1].kind == "coded" and text[found[-1].end : start] == " ":
-        start = found.pop().start
-    return [Mention("coded", start, end, text[start:end])]
-
-
-def _joined(text: str, mentions: list[Mention], form: Form) -> Iterator[Mention]:
-    """Two mentions that may be one value: a date and its time, or a city and its region."""
-    kinds = [slot.kind for slot in form.slots]
-    regions = any(slot.named & {"STATE", "COUNTRY"} for slot in form.slots)
-    for a, b in pairwise(m for m in mentions if m.kind != "inner"):
-        gap, both = text[a.end : b.start], text[a.start : b.end]
-        moment = {a.kind, b.kind} == {"date", "time"} and gap.strip() in ("", "at", "on")
-        if moment and not ("date" in kinds and "time" in kinds):
-            yield Mention("moment", a.start, b.end, both)
-        listing = re.match(r"(?:,? (?:and|or)|,) [A-Z]", text[b.end :])
-        listing = listing and not re.match(r",? (?:and|or) [A-Z][\w ]{1,20}, [A-Z]", text[b.end :])
-        if a.kind == b.kind == "name" and gap == ", " and not regions:
-            if not listing or re.fullmatch("[A-Z]{2}", b.value):
-                yield Mention("region", a.start, b.end, both)

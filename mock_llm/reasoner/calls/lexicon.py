@@ -105,9 +105,11 @@ def read(text: str) -> tuple[Word, ...]:
     """Look up every word of a text."""
     found = _reglue([part for token in tokens(text) for part in _unglue(token)])
     stems = ["", *(stem(token.text) for token in found), ""]
+    stems = [stems[i - 1] if key == "-" else key for i, key in enumerate(stems)]  # "e-mail"
     result = []
     for i, (word, start, tag) in enumerate(found):
         before, key, after = stems[i : i + 3]
+        key = word if word == "-" else key
         keys = [key] + [a + b for a, b in ((before, key), (key, after)) if a and b]
         senses = {key}.union(*(SYNONYMS.get(k, ()) for k in keys))
         hints = set[str]().union(*(EXAMPLES.get(k, ()) for k in keys))

@@ -40,23 +40,26 @@ SHAPES = {
     "date": rf"""\b\d{{4}}[-/]\d\d?[-/]\d\d?\b|\b\d\d?/\d\d?/\d{{2,4}}\b
         |\b(?:{MONTH}\ {DAY}|{DAY}\ (?:of\ )?{MONTH})(?:,?\ ?\d{{4}})?|\b{MONTH}\ \d{{4}}
         |\b(?:(?:the\ )?day\ after\ )?tomorrow|\b(?:today|tonight|yesterday)
-        |\b(?:(?:this|next|last)\ )?(?:{WEEKDAY}|weekend)|\b(?:this|next|last)\ (?:week|month|year)\b
+        |\b(?:(?:this|next|last)\ )?(?:{WEEKDAY}|weekend)
+        |\b(?:this|next|last)\ (?:week|month|year)\b
         |(?:\d{{4}}年)?{N}月(?:{N}[日号])?|大?[今明后昨前]天|[今明昨][晚早]
         |[这本下上]?个?(?:周|星期|礼拜)[一二三四五六日天末]|[这本下上]个?[周月]""",
     "time": rf"""\b\d\d?(?::\d\d)?\ ?(?:[ap]m\b|[ap]\.m\.|o'clock)|(?:{PERIOD})?\b\d\d?:\d\d\b
-        |\b(?:noon|midnight)\b|(?:{PERIOD}|(?!一点)){{1}}{N}点钟?(?:半|一刻|整|{N}分?)?
+        |\b(?:noon|midnight)\b|(?:{PERIOD}|(?!一点)){N}点钟?(?:半|一刻|整|{N}分?)?
         |(?<=\bat\ )\d\d?(?=\ (?:to|in\ the|on\ |every)|[,?!]|\.?$)""",
     "street": r"\b\d{1,5}(?:\ [a-z]+){1,2}\ (?:street|st|road|rd|avenue|ave|lane|boulevard)\b",
     "phone": r"(?<![\w.-])(?:\+?\d{1,4}(?:-\d{3,4}){1,3}(?<=\d{4})|1\d{10}|\+\d[\d ]{6,16}\d)\b",
     "expression": rf"(?<![\w.]){OPERAND}(?:(?:{OPERATOR}){OPERAND}){{1,30}}",
-    "code": r"\b(?:[a-z]+[-_]?\d|\d+/?(?-i:[A-Z]{2,})\d|\d{3,}(?-i:[A-Z]{3})|[a-z]+_[a-z])[\w-]*|\b\d{4}\.\d{4,5}(?:v\d)?\b",
+    "code": r"""\b(?:[a-z]+[-_]?\d|\d+/?(?-i:[A-Z]{2,})\d|\d{3,}(?-i:[A-Z]{3})|[a-z]+_[a-z])[\w-]*
+        |\b\d{4}\.\d{4,5}(?:v\d)?\b""",
 }
 PATTERNS = {kind: re.compile(shape, re.I | re.X | re.A) for kind, shape in SHAPES.items()}
 PATTERNS["expression"] = re.compile(SHAPES["expression"], re.A)
 NUMBER = re.compile(
     rf"""(?P<digits>(?:(?<![\w)])-)?(?<![\d.^])(?:\d{{1,3}}(?:,\d{{3}}){{1,5}}(?!\d)|\d{{1,24}})
         (?:\.\d{{1,20}})?(?:e[-+]?\d\d?)?|(?<![\w.])\.\d{{1,20}})
-        (?:st\b|nd\b|rd\b|th\b|\ ?(?P<scale>[万亿]|千(?![米克])|(?:(?-i:k|M)|thousand|[mb]illion)\b))?
+        (?:st\b|nd\b|rd\b|th\b
+        |\ ?(?P<scale>[万亿]|千(?![米克])|(?:(?-i:k|M)|thousand|[mb]illion)\b))?
     |(?P<words>\b(?:{EN})\b(?:[ -](?:{EN})\b){{0,6}}|{ZH}(?<!千(?=[米克])))
     |(?P<half>\bhalf\ an?\b|半)|\ban?(?=\ (?:hour|minute|week)\b)""",
     re.I | re.X | re.A,

@@ -3,8 +3,18 @@
 import re
 from typing import Any
 
-from mock_llm.reasoner.calls.lexicon import CUES, EXAMPLES, PROPER_TAGS, UNITS, Word, match, read
-from mock_llm.reasoner.calls.mentions import Mention, arithmetic, clock, iso_date, shaped, tidy
+from mock_llm.reasoner.calls.context import neighbours
+from mock_llm.reasoner.calls.lexicon import EXAMPLES, PROPER_TAGS, UNITS, Unit, Word, match, read
+from mock_llm.reasoner.calls.mentions import (
+    DIGITS,
+    SCALES,
+    Mention,
+    arithmetic,
+    clock,
+    iso_date,
+    shaped,
+    tidy,
+)
 from mock_llm.reasoner.calls.phrases import is_own, within
 from mock_llm.reasoner.calls.slots import FREE_TEXT, Form, Slot
 from mock_llm.reasoner.words import stem
@@ -42,6 +52,7 @@ SUITS: dict[str, dict[str, float]] = {
         "phone": 0.5,
     },
 }
+LABEL = re.compile("[是为:：](?![多什啥哪谁几])")  # what follows a label, not a value
 NAMED = {"NAME", "COMPANY", "TEAM", "MOVIE", "BOOK", "brand", "manufacturer", "leagu"}
 # What a quantity of each kind is usually called.
 MEASURED = {
@@ -53,175 +64,123 @@ MEASURED = {
 
 
 def suitability(text: str, mention: Mention, slot: Slot, form: Form) -> float:
-    """How well the mention itself suits the slot, whatever stands around it."""
+    """How well the mention itself suits the slot. About 1 is plausible, and 3 is sure."""
     words = within(text, mention.start, mention.end)
+    number = mention.kind in ("number", "inner")
+    suits = SUITS.get(slot.kind, {})
     if slot.kind in FREE_TEXT:
-        titled = (
-            words[2:]
-            if slot.kind == "query"
-            else words[1:] and "TITLE" in slot.named | slot.described
-        )
-        base = (
-            2.5 if mention.kind == "quote" else 1.2 if mention.kind == "name" and titled else None
-        )
-    elif slot.numeric and mention.kind not in ("number", "inner"):
-        base = None
-    else:
-        base = SUITS.get(slot.kind, {}).get(mention.kind)
-    if base is None or not words or ("enum" in slot.schema and not slot.numeric):
+        titled = slot.kind != "query" and "TITLE" in slot.named | slot.described
+        long_name = len(words) > 1 if titled else len(words) > 2 and slot.kind == "query"
+        suits = {"quote": 2.5, "name": 1.2 if long_name else NEVER}
+    closed = not number if slot.numeric else "enum" in slot.schema
+    if closed or not words or mention.kind not in suits:
         return NEVER
-    suggests = EXAMPLES.get(stem(words[0].text), frozenset()) if len(words) == 1 else frozenset()
-    if slot.kind == "place" and suggests & (form.named | {"LANGUAGE"}) - slot.named - {"PLACE"}:
-        return NEVER  # "rain" points to a weather tool, and is no city
-    if mention.kind in ("number", "inner"):
-        base += _quantity(text, mention, slot, form)
-    elif mention.kind in ("name", "phrase", "region", "example", "coded"):
-        base += _wording(text, words, mention, slot)
-    return base
+    if number:
+        return suits[mention.kind] + _number(text, words[-1], mention, slot, form)
+    if mention.kind in ("name", "phrase", "region", "example", "coded"):
+        return suits[mention.kind] + _wording(text, words, mention, slot, form)
+    return suits[mention.kind]
 
 
-def context(text: str, mention: Mention, slot: Slot, form: Form) -> float:
-    """What the neighbouring words add: the parameter's own name, or a "from" or "to"."""
+def _number(text: str, last: Word, mention: Mention, slot: Slot, form: Form) -> float:
+    """The first rule that applies decides."""
     before, after = neighbours(text, mention)
-    best = 0.0
-    for side, weight, reach in ((before, 1.0, 5), (after, 0.9, 2)):
-        total = 0.0
-        for distance, word in enumerate(side[:reach]):
-            if word.text[0].isdigit() or word.low in CUES["sequence"] or word.low == "with":
-                break
-            total += weight * _belonging(word, slot, form) / (1 + 0.35 * distance)
-        best = max(best, total)
-    if before[1:] and before[0].low in CUES["equals"] and _belonging(before[1], slot, form):
-        best += 1.0
-    cue = next((w.low for w in before[:2] if w.low not in ("the", "a")), "")
-    follows = after[0] if after else None
-    if slot.role:
-        other = "origin" if slot.role == "destination" else "destination"
-        best += (cue in CUES[slot.role] or bool(before and match(before[0], slot.named))) * 1.2
-        best -= (cue in CUES[other]) * 1.2
-        # The unit beside the amount is the one to convert from; "how many" names the other.
-        amount = any(m.unit and m.overlaps(mention.start, mention.end) for m in shaped(text))
-        amount = amount or (bool(before) and before[0].text[0].isdigit())
-        best += 2.5 * (amount and slot.role == "origin" and slot.kind in ("money", "unit"))
-        best += bool(
-            follows and follows.senses & {slot.role.upper()} and follows.text[1:] and follows.tag
-        )
-    elif slot.kind in ("place", "person"):
-        best += 1.0 * (cue in CUES[slot.kind]) - 0.3 * (cue == "at")
-    return min(best, 4)
-
-
-def neighbours(text: str, mention: Mention) -> tuple[list[Word], list[Word]]:
-    """The words before a mention, nearest first, and the words after it."""
-    before = within(text, mention.start - 60, mention.start)[::-1]
-    after = within(text, mention.end, mention.end + 40)
-    return [w for w in before if w.end <= mention.start], [w for w in after if w.end > mention.end]
-
-
-def _belonging(word: Word, slot: Slot, form: Form) -> float:
-    """How strongly a word points to this slot rather than to its siblings."""
-    if word.low == str(slot.path[-1]).lower() and word.low not in ("to", "from"):
-        return 2.5
-    if (word.action or not word.content) and not (slot.named & word.senses and not slot.role):
-        return 0
-    if len(word.low) > 3 and slot.name.startswith(word.low) and not word.senses & slot.named:
-        return 2  # "user" for username
-    if word.senses & slot.named:
-        return 2.2 / sum(bool(word.senses & other.named) for other in form.slots)
-    sharers = sum(bool(match(word, other.named | other.described)) for other in form.slots)
-    strength = match(word, slot.named | slot.described)
-    return strength * (0.6 if match(word, form.named) else 1.3) / max(sharers, 1)
-
-
-def _quantity(text: str, mention: Mention, slot: Slot, form: Form) -> float:
-    unit, about = mention.unit, slot.named | slot.described
-    before, after = neighbours(text, mention)
-    year = mention.value in range(1400, 2101) and text[mention.start : mention.start + 4].isdigit()
-    if year and "=year" in slot.named and not str(slot.path[-1]).endswith("s"):
+    said, about = text[mention.start : mention.end], slot.named | slot.described
+    year = mention.value in range(1400, 2101) and said[:4].isdigit()
+    if year and "=year" in slot.named and not slot.name.endswith("s"):
         return 4.5 if mention.kind == "inner" else 2.5
-    if unit and slot.unit and unit.measures == slot.unit.measures:
+    if mention.unit:
+        return _measured(mention.unit, slot)
+
+    spelled = said.isascii() and said[0].isalpha()
+    measure_word = bool(last.tag) and last.text[-1] not in SCALES | DIGITS
+    article = said[0] == "一"  # 一份报告 is "a report", much as "one" can be
+    counting = bool(slot.named & {"COUNT", "LIMIT"}) or "COUNT" in slot.described
+    counts_own = any(word.content and is_own(word, form) for word in after[:3])
+    counts_any = "COUNT" in slot.named and any(word.content for word in after[:1] + after[2:3])
+    ranks = any(word.low in ("top", "first", "last", "前") for word in before[:1])
+    operands = len(form.slots) > 1 and all(other.numeric for other in form.slots)
+    rules = [
+        (measure_word and (match(last, about) or last.text[-1] in slot.description), 2),
+        (spelled and any(w.low in ("numbers", "integers") for w in after[:2]), NEVER * operands),
+        (counting and article and not (measure_word and slot.required), -1.5),
+        (counting and (measure_word or counts_own or counts_any or ranks), 1.2 - 2 * year),
+        (not slot.numeric and said[3:].isdigit(), 2 if year == (slot.kind == "date") else 0.5),
+        (slot.kind == "id" and text[: mention.start].endswith(("#", "第")), 2),
+        (article and measure_word, -2.5),
+        (spelled and (mention.value == 1 or counts_own) and "PERSON" not in about, -2.5),
+        (year, -0.6),
+    ]
+    return next((score for applies, score in rules if applies), 0)
+
+
+def _measured(unit: Unit, slot: Slot) -> float:
+    """How well a number with this unit suits the slot."""
+    if slot.unit and unit.measures == slot.unit.measures:
+        # Temperature scales differ by more than a factor, so they are not converted.
         scales = unit.measures == "TEMPERATURE" and "degree" not in (unit.name, slot.unit.name)
         return 3 if unit == slot.unit else NEVER if scales else 2
-    if unit and slot.unit:
+    if slot.unit:
         return -3
-    if unit:
-        usual = MEASURED.get(unit.measures, {unit.measures})
-        if usual & slot.named or unit.measures in slot.named:
-            return 2.2
-        return (
-            1.2 if usual & about else -1.5 if slot.kind == "id" or "COUNT" in slot.named else -0.4
-        )
-    counter = within(text, mention.start, mention.end)[-1:]
-    counted = [w for w in counter if w.tag and w.text[-1] not in "一二三四五六七八九十百千万"]
-    if counted and (match(counted[0], about) or counted[0].text[-1] in slot.description):
-        return 2
-    if text[mention.start].isalpha() and any(w.low in ("numbers", "integers") for w in after[:2]):
-        return NEVER if len(form.slots) > 1 and len({s.kind for s in form.slots}) == 1 else 0
-    if slot.named & {"COUNT", "LIMIT"} or "COUNT" in slot.described:
-        things = counted or any(w.content and is_own(w, form) for w in after[:3])
-        things = things or (
-            "COUNT" in slot.named and any(w.content for w in after[:1] + after[2:3])
-        )
-        vague = text[mention.start] == "一" and not (counted and slot.required)
-        if vague:
-            return -1.5
-        if things or (before and before[0].low in ("top", "first", "last", "前")):
-            return 1.2 - 2 * year
-    if not slot.numeric and re.fullmatch(r"\d{4,}", text[mention.start : mention.end]):
-        return 2 if year == (slot.kind == "date") else 0.5
-    if slot.kind == "id" and text[: mention.start].endswith(("#", "第")):
-        return 2
-    # "two numbers" and 一份报告 count what follows; they are rarely a value themselves.
-    article = text[mention.start] == "一" and counted
-    spelled = text[mention.start].isalpha() and not counter[0].tag if counter else False
-    vague = article or (spelled and (mention.value == 1 or any(is_own(w, form) for w in after[:2])))
-    return -2.5 if vague and (article or "PERSON" not in about) else -0.6 if year else 0
+    usual = MEASURED.get(unit.measures, set()) | {unit.measures}
+    if usual & (slot.named | slot.described):
+        return 2.2 if usual & slot.named else 1.2
+    return -1.5 if slot.kind == "id" or "COUNT" in slot.named else -0.4
 
 
-def _wording(text: str, words: list[Word], mention: Mention, slot: Slot) -> float:
-    before, _ = neighbours(text, mention)
-    kinds = slot.named | {slot.kind.upper()}
-    tags = {word.tag[:2] for word in words}
-    proper = mention.kind != "phrase" or bool(tags & set(PROPER_TAGS))
-    example = any(word.hints & kinds for word in words) and mention.kind != "coded"
-    if slot.kind == "place" and len(words) > 1 and "CITY" not in slot.named:
-        example = example or "PLACE" in EXAMPLES.get(mention.value[-1], ())
-    if example and not (proper and tags != {""}):
-        return 2.0
-    nouns = example or slot.kind not in ("place", "person")
-    score = 1.0 * (proper and nouns and mention.kind == "phrase") + example
-    score += NEVER * (slot.kind == "id" and len(words) > 1)
-    score += 1.0 * (f"~{mention.value[-1]}" in slot.described and len(mention.value) > 1)
+def _wording(text: str, words: list[Word], mention: Mention, slot: Slot, form: Form) -> float:
+    """Every rule that applies adds its weight."""
+    previous = "".join(word.low for word in neighbours(text, mention)[0][:1])
+    said, tags = mention.value, {word.tag[:2] for word in words}
+    english, phrase = tags == {""}, mention.kind == "phrase"
+    proper = not phrase or not tags.isdisjoint(PROPER_TAGS)
+    place, person = slot.kind == "place", slot.kind == "person"
+
+    # "rain" points to a weather tool and "Thai" to a language: neither is a place.
+    suggests = EXAMPLES.get(stem(said), frozenset()) - slot.named - {"PLACE"}
+    if place and (suggests & (form.named | {"LANGUAGE"}) or indirect(text, mention)):
+        return NEVER
+    if slot.kind == "id" and words[1:]:
+        return NEVER
+    landmark = place and "CITY" not in slot.named and "PLACE" in EXAMPLES.get(said[-1], ())
+    example = any(word.hints & (slot.named | {slot.kind.upper()}) for word in words)
+    example = mention.kind != "coded" and (example or (landmark and len(words) > 1))
+    if example and (english or not proper):
+        return 2
+
+    wants_name = place or person or slot.kind == "text" or bool(slot.named & NAMED)
+    personal = person or ("NAME" in slot.named and not place)
+    wants_code = bool(slot.options) and all(str(value).isupper() for value, _ in slot.options)
     counted = any(m.kind == "number" and 0 <= mention.start - m.end < 2 for m in shaped(text))
-    score += 1.0 * (counted and not slot.kind and mention.kind == "phrase")
-    if slot.options and all(str(value).isupper() for value, _ in slot.options):
-        score += 1 if mention.value.isupper() else -1.2 * (not proper)  # its examples are codes
-    if tags == {""}:  # English: capitals tell a name from a common noun
-        wants_name = slot.kind in ("place", "person", "text") or bool(slot.named & NAMED)
-        wants_noun = bool(slot.named & {"TYPE", "ingredient", "INGREDIENT"})
-        score += 0.4 * (proper and wants_name) - 0.8 * (proper and wants_noun)
-        score -= 0.6 * (wants_name and not proper and not text[1:].islower())
-        located = bool(before) and before[0].low in ("in", "near")
-        score -= 0.7 * (proper and located and slot.kind != "place")
-    if re.match(r"[是为:：](?![多什啥哪谁几])", text[mention.end : mention.end + 2]) and not proper:
-        score -= 1.5  # a label, whose value follows
-    if slot.kind == "place":
-        if indirect(text, mention):
-            return NEVER
-        whole = example and "CITY" not in slot.named
-        score += 1.2 * (tags == {"ns"} or ("ns" in tags and whole))
-    elif slot.kind == "person" or "NAME" in slot.named:
-        score += 0.3 * (proper and len(words) == 2 and tags == {""})
-        score += 0.8 * ("nr" in tags) - 0.5 * (tags == {"ns"})
-    if mention.kind == "phrase":
-        # A lone verb or adjective, or an English sentence's first word, is rarely a value.
-        score -= 1.0 * all(tag[:1] in ("v", "a", "m", "t") for tag in tags)
-        score -= 0.5 * (len(mention.value) == 1)
-        score -= 0.6 * (len(words) == 1 and words[0].low.endswith(("ing", "est", "able", "ous")))
-        score -= 0.7 * (not before and tags == {""} and mention.value.islower())
-        score -= 0.7 * bool(before and before[0].low in ("i", "you", "we", "to") and not slot.role)
-        score += 0.3 * (len(words) > 1) + 0.7 * bool(mention.value.istitle())
-    return score
+    rules = [
+        (example, 1),
+        (said[1:] and f"~{said[-1]}" in slot.described, 1),  # 眼科 for 科室
+        (phrase and counted and not slot.kind, 1),  # "3 lemons"
+        (wants_code, 1 if said.isupper() else -1.2 * (not proper)),
+        (not proper and LABEL.match(text, mention.end), -1.5),
+        # In English, capitals tell a name from a common noun.
+        (english and proper and wants_name, 0.4),
+        (english and proper and slot.named & {"TYPE", "INGREDIENT"}, -0.8),
+        (english and proper and previous in ("in", "near") and not place, -0.7),
+        (english and proper and personal and len(words) == 2, 0.3),
+        (english and not proper and wants_name and not text[1:].islower(), -0.6),
+        # In Chinese, the segmenter tags places (ns) and people (nr).
+        (phrase and proper and (example or not (place or person)), 1),
+        (
+            place and (tags == {"ns"} or ("ns" in tags and example and "CITY" not in slot.named)),
+            1.2,
+        ),
+        (personal and "nr" in tags, 0.8),
+        (personal and tags == {"ns"}, -0.5),
+        # A lone verb or adjective is rarely a value.
+        (phrase and all(tag[:1] in ("v", "a", "m", "t") for tag in tags), -1),
+        (phrase and len(said) == 1, -0.5),
+        (phrase and not words[1:] and said.endswith(("ing", "est", "able", "ous")), -0.6),
+        (phrase and english and not previous and said.islower(), -0.7),
+        (phrase and previous in ("i", "you", "we", "to") and not slot.role, -0.7),
+        (phrase, 0.3 * (len(words) > 1) + 0.7 * said.istitle()),
+    ]
+    return sum(weight for applies, weight in rules if applies)
 
 
 def indirect(text: str, mention: Mention) -> bool:

@@ -26,6 +26,7 @@ NAME = re.compile(
     rf" (?:(?:of|of the|the|de|da|van|von|vs?\.?|is|&) )?{CAPITAL}){{0,12}}"
 )
 FOREIGN = re.compile(r"[A-Za-z][\w'+#-]*(?: [A-Za-z0-9][\w'+#-]*){0,15}", re.ASCII)
+PARTICIPLE = re.compile(r"[a-z]{3,}(?:[^e]ed|[^iaplf]ly|ally)")
 LOOSE_TAGS = ("d", "c", "p", "r", "u", "y", "e", "f")  # adverbs, particles and the like
 
 
@@ -70,7 +71,7 @@ def titles(text: str) -> Iterator[Mention]:
 def _ordinary(word: Word, form: Form) -> bool:
     if not word.content or is_own(word, form):
         return True
-    return stem(word.text) in SYNONYMS and word.low not in ("new", "mark", "bill")
+    return stem(word.text) in SYNONYMS and word.low != "new"  # which starts many names
 
 
 def phrases(text: str, form: Form, taken: Sequence[Mention]) -> Iterator[Mention]:
@@ -81,19 +82,19 @@ def phrases(text: str, form: Form, taken: Sequence[Mention]) -> Iterator[Mention
             return False
         if word.text == "-":
             return text[word.start - 1 : word.end + 1].replace("-", "").isalpha()
-        # "filed" and "nearly" link the phrases of a sentence; "baked beans" is a phrase.
-        linking = re.fullmatch(r"[a-z]{3,}(?:[^e]ed|[^iaplf]ly|ally)", word.text)
-        linking = linking and not any(
+        # "filed" and "nearly" link the phrases of a sentence, but "baked beans" is a phrase.
+        noun_follows = any(
             w.content and w.text.islower() for w in within(text, word.end, word.end + 2)
         )
-        return word.content and word.tag not in LOOSE_TAGS and not linking
+        links = PARTICIPLE.fullmatch(word.text) and not noun_follows
+        return word.content and word.tag not in LOOSE_TAGS and not links
 
     for is_free, group in groupby(read(text), free):
         run = list(group) if is_free else []
-        # "oat milk" is one drink even for a tool that mentions milk.
+        # "living room" is one value, even for a tool that talks about rooms.
         if len(run) > 1 and _example(run[-1], form):
-            keep = not is_own(run[-2], form) and not run[-2].action
-            keep = keep and bool(run[-1].tag or _example(run[-2], form))
+            modifier = not is_own(run[-2], form) and not run[-2].action
+            keep = modifier and bool(run[-1].tag or _example(run[-2], form))
         else:
             keep = False
         for own, part in groupby(run, lambda w: is_own(w, form) or w.action):

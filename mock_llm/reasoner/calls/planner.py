@@ -142,7 +142,8 @@ def _suppliers(
             ]
             for choice in ranked(useful, text, (0, len(text))):
                 if choice.complete:
-                    why = f"{goal.tool.name} needs {slot.name}, which {choice.form.tool.name} may find."
+                    finder = choice.form.tool.name
+                    why = f"{goal.tool.name} needs {slot.name}, which {finder} may find."
                     return [Draft(choice.form, choice.picks, why)]
     return []
 

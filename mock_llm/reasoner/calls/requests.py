@@ -99,9 +99,9 @@ def _follow_up(
         same = bool(choices) and choices[0].form is form
         if same and choices[0].complete and not cued:
             return []
-        if choices and not same and (choices[0].complete or choices[0].score > 1):
-            if not (choices[0].form.general and cued and _is_fragment(form, text, new, 0)):
-                continue
+        rival = choices and not same and (choices[0].complete or choices[0].score > 1)
+        if rival and not (choices[0].form.general and cued and _is_fragment(form, text, new, 0)):
+            continue
         said = {w.low for w in read(text) if w.content or w.low in CUES["repeat"] | CUES["remark"]}
         if said and said <= CUES["repeat"] and not new:
             return [Draft(form, old, f"This asks for {form.tool.name} again.")]
@@ -128,7 +128,7 @@ def _is_fragment(form: Form, text: str, picks: Picks, allowance: int) -> bool:
 
 
 def _with_history(draft: Draft, steps: list[Step], text: str) -> Draft:
-    """Take a missing value from earlier turns: an id that was listed, or the "it" just discussed."""
+    """Take a missing value from earlier turns: an id that was listed, or the "it" in hand."""
     if not (draft.lacking and steps):
         return draft
     pronoun = any(word.low in CUES["pronoun"] for word in read(text))

@@ -20,16 +20,17 @@ MAX_RECORDS = 50
 FIELD = re.compile(r"""(\w[\w ]{0,30}?)['"]?[:：=] ?['"]?([^\n,;|，；'"(){}]{1,200})""")
 NUMBER = r"-?\d{1,15}(?:\.\d{1,15})?"
 SUGGESTION = re.compile(
-    r"""(?:did you mean|你是否想找|你是指|是不是指)[:：]? ?['"“「]?([^'"”」?？\n]+)""", re.I
+    r"""(?:did you mean|你是否想找|你是指|是不是指)[:：]? ?['"“「]?([^'"”」?？\n]+)""",
+    re.I,
 )
 CHOICES = re.compile(
-    r"(?:one of|valid \w+|available(?: \w+)?|allowed(?: \w+)?|supported(?: \w+)?|choose from|options"
+    r"(?:one of|(?:valid|available|allowed|supported)(?: \w+)?|choose from|options"
     r"|should be|must be|可选值?|可用\w{0,3}|支持\w{0,3})(?: are)?[:： ]+(.{1,500})",
     re.IGNORECASE,
 )
 BOUND = re.compile(
-    r"(?:maximum|minimum|max|at most|at least|or equal to|exceed|up to|between|[<>]=|最多|最大|最少|最小"
-    rf"|超过)\D{{0,12}}?({NUMBER})(?: (?:and|to) ({NUMBER}))?",
+    r"(?:maximum|minimum|max|at most|at least|or equal to|exceed|up to|between|[<>]="
+    rf"|最多|最大|最少|最小|超过)\D{{0,12}}?({NUMBER})(?: (?:and|to) ({NUMBER}))?",
     re.IGNORECASE,
 )
 

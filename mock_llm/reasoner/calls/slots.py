@@ -146,9 +146,8 @@ def _form(name: str, description: str, schema_text: str) -> Form:
     detail = meaning(" ".join(labels)[:MAX_TEXT]).union(*(s.named | s.described for s in slots))
     purpose = re.split(r"e\.g\.|such as|for example|例如|比如|[(（]", summary)[0]
     own = named.union(meaning(purpose), *(slot.named for slot in slots))
-    own |= {
-        stem(word.text) for slot in slots for word in _gist(slot.description)[:4]
-    } - EXAMPLES.keys()
+    gists = {stem(word.text) for slot in slots for word in _gist(slot.description)[:4]}
+    own |= gists - EXAMPLES.keys()
     actions = (named | senses_of(read(summary)[:2])) & ACTIONS
     if "PLUS" in named and all(s.numeric for s in slots) and (slots[1:] or slots and slots[0].many):
         actions -= {"ADD"}  # this "add" is arithmetic, and stores nothing

@@ -8,29 +8,11 @@ from jsonschema import Draft202012Validator
 from mock_llm.conversation import Call, Conversation, Step, Tool, Turn
 from mock_llm.reasoner.calls import plan, valid
 
-NAMES = st.sampled_from(
-    [
-        *[
-            "city",
-            "query",
-            "text",
-            "amount",
-            "hour",
-            "id",
-            "unit",
-            "currency",
-            "date",
-            "time",
-            "on",
-            "what",
-            "expression",
-        ],
-        "",
-        "_",
-    ]
-)
-PIECES = """weather Oslo and , . ? : " ' ( ) [ ] [1,2] {} 0 3 -2.5 9e99 20k 50% $ km two half 7:30pm
-    2031-02-03 a@b.co x + from to not that saying again 把 北京 和 、 三 点 半 万 折 个 天气 呢 《 》 İ ß ² ٣"""
+WORDS = "city query text amount hour id unit currency date time on what expression _"
+NAMES = st.sampled_from([*WORDS.split(), ""])
+PIECES = """weather Oslo and , . ? : " ' ( ) [ ] [1,2] {} 0 3 -2.5 9e99 20k 50% $ km two half
+    7:30pm 2031-02-03 a@b.co x + from to not that saying again İ ß ² ٣
+    把 北京 和 、 三 点 半 万 折 个 天气 呢 《 》"""
 TEXTS = st.one_of(
     st.text(max_size=30),
     st.builds(
