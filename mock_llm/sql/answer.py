@@ -24,7 +24,10 @@ PHRASES = {
     "fall": ("decrease", "减少量"),
     "none": ("no data", "没有数据"),
     "empty": ("There is no data for that.", "没有数据。"),
-    "unmatched": ("There is no data for that: nothing matches {}.", "没有数据：没有找到 {} 的记录。"),
+    "unmatched": (
+        "There is no data for that: nothing matches {}.",
+        "没有数据：没有找到 {} 的记录。",
+    ),
     "raw": ("The query returned:\n{}", "查询结果：\n{}"),
     "truncated": ("The result was truncated: there are more rows.", "结果已截断，还有更多行。"),
     "failed": ("The query failed. {}", "查询失败。{}"),
@@ -36,7 +39,10 @@ PHRASES = {
     "ambiguous": ('I cannot tell which column "{}" means.', "我无法确定“{}”指哪一列。"),
     "number": ('I cannot tell which column "{}" applies to.', "我无法确定“{}”对应哪一列。"),
     "measure": ("I cannot tell which figure you want.", "我无法确定你要查哪个数。"),
-    "summary": ("I cannot tell whether to total {} or average it.", "我无法确定{}要求和还是求平均。"),
+    "summary": (
+        "I cannot tell whether to total {} or average it.",
+        "我无法确定{}要求和还是求平均。",
+    ),
     "table": ("I cannot tell which table would answer that.", "我无法确定该查哪张表。"),
     "known": (" There is no data beyond these columns: {}.", "除了这些列，没有数据可查：{}。"),
 }
@@ -58,7 +64,9 @@ def word_rows(result: str, query: Query | None, chinese: bool) -> str:
     found = read_rows(result)
     if found.rows is None:
         return say("raw", chinese, result.strip())
-    outputs = query.outputs if query and all(len(row) == len(query.outputs) for row in found.rows) else ()
+    outputs = (
+        query.outputs if query and all(len(row) == len(query.outputs) for row in found.rows) else ()
+    )
     conditions = query.conditions if query else ()
     guesses = [c.sql for c in conditions if c.guessed]
     absent = guesses or any(c.picks and c.column.role in ("year", "date") for c in conditions)
@@ -70,13 +78,23 @@ def word_rows(result: str, query: Query | None, chinese: bool) -> str:
         return say("unmatched", chinese, ", ".join(guesses)) if guesses else say("empty", chinese)
     rows = found.rows[:MOST_ROWS]
     labels = [_label(output, chinese) for output in outputs] or list(found.columns)
-    cells = [[_cell(cell, outputs[i] if outputs else None, chinese) for i, cell in enumerate(row)] for row in rows]
+    cells = [
+        [_cell(cell, outputs[i] if outputs else None, chinese) for i, cell in enumerate(row)]
+        for row in rows
+    ]
     scope = [c for c in conditions if len(c.picks) == 1]
-    subject = [c.picks[0].strip("'").replace("''", "'") + "年" * (chinese and c.column.role == "year") if c.column.role in ("year", "text", "date") else c.said for c in scope]
+    subject = [
+        c.picks[0].strip("'").replace("''", "'") + "年" * (chinese and c.column.role == "year")
+        if c.column.role in ("year", "text", "date")
+        else c.said
+        for c in scope
+    ]
     if len(rows) == 1 and outputs:
         text = _sentence(subject, list(zip(labels, cells[0], strict=True)), chinese)
     elif all(len(row) == 1 for row in cells):
-        text = (f"{labels[0]}{'：' if chinese else ': '}" if labels else "") + ("、" if chinese else ", ").join(row[0] for row in cells)
+        text = (f"{labels[0]}{'：' if chinese else ': '}" if labels else "") + (
+            "、" if chinese else ", "
+        ).join(row[0] for row in cells)
     else:
         text = "\n".join(" | ".join(row) for row in [labels, *cells] if row)
     if found.truncated or len(found.rows) > MOST_ROWS:
@@ -88,7 +106,12 @@ def _sentence(subject: list[str], facts: list[tuple[str, str]], chinese: bool) -
     if chinese:
         clauses = [label + "为" * (cell != say("none", True)) + cell for label, cell in facts]
         return ("、".join(subject) + "的" if subject else "") + "，".join(clauses) + "。"
-    clauses = [f"there is no data for the {label}" if cell == say("none", False) else f"the {label} is {cell}" for label, cell in facts]
+    clauses = [
+        f"there is no data for the {label}"
+        if cell == say("none", False)
+        else f"the {label} is {cell}"
+        for label, cell in facts
+    ]
     text = (f"For {', '.join(subject)}, " if subject else "") + " and ".join(clauses)
     return text[0].upper() + text[1:] + "."
 
@@ -122,7 +145,9 @@ def _cell(cell: Any, output: Output | None, chinese: bool) -> str:
     text = str(cell) if isinstance(cell, int) else f"{round(cell, places):.15g}"
     if (output and output.how == "share") or (column and column.formula[3:] not in ((), ("",))):
         return text + "%"
-    units = BRACKETS.findall(column.comment + column.name) if column and column.role == "number" else []
+    units = (
+        BRACKETS.findall(column.comment + column.name) if column and column.role == "number" else []
+    )
     unit = _in_language(units, chinese) or next(iter(units), "")
     if not unit or unit == "%" or (chinese and HAN.match(unit)):
         return text + unit

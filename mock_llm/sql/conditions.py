@@ -118,7 +118,9 @@ def _subject(r: Reading, first: Mention, last: Mention, adjective: Mention) -> t
             return money[0], 1
     if nearby and not specific:
         return r.use((fresh or nearby)[0]), 1
-    later = [m for m in r.measures() if 0 < m.start - last.end < 12 and m.lead in ("in", "on", "of")]
+    later = [
+        m for m in r.measures() if 0 < m.start - last.end < 12 and m.lead in ("in", "on", "of")
+    ]
     if later:
         return r.use(later[0]), 1
     # A bare number: an age if it fits one, or else the only column whose range holds it.
@@ -139,10 +141,19 @@ def _holds(column: Column, value: float) -> bool:
 def _amount(number: Mention, column: Column, scale: int) -> str:
     """The number in the column's own unit: 3 million is 300 in a column of 万."""
     unit = " ".join(BRACKETS.findall(column.name + column.comment)) + " " + column.name
-    named = [size for word, size in SCALES.items() if re.search(rf"{word}(?![克米瓦卡])", unit) and len(word.encode()) > 1]
+    named = [
+        size
+        for word, size in SCALES.items()
+        if re.search(rf"{word}(?![克米瓦卡])", unit) and len(word.encode()) > 1
+    ]
     spelled = [int(zeros.replace(",", "")) for zeros in re.findall(r"\b10*,?000\b", unit)]
     size = max(named + spelled, default=1) if scale > 1 else 1
-    if number.text.endswith("%") and column.bounds and not _holds(column, 1.5) and _holds(column, float(number.value) / 100):
+    if (
+        number.text.endswith("%")
+        and column.bounds
+        and not _holds(column, 1.5)
+        and _holds(column, float(number.value) / 100)
+    ):
         size = 100
     return f"{float(number.value) * scale / size:.15g}"
 
@@ -171,10 +182,14 @@ def _numbers(r: Reading) -> Iterator[Condition]:
         if tally and operator in BEFORE and len(first.value) < 4:
             r.take(first, noun, *spent)
             sql = f"COUNT(*) {operator} {first.value}"
-            yield Condition(sql, r.source.columns[0], r.said(first, *spent), first.start, having=True)
+            yield Condition(
+                sql, r.source.columns[0], r.said(first, *spent), first.start, having=True
+            )
             continue
         before = set(r.taken)
-        column, sign = _calendar(r, first) if first.kind == "date" else _subject(r, first, last, adjective)
+        column, sign = (
+            _calendar(r, first) if first.kind == "date" else _subject(r, first, last, adjective)
+        )
         r.take(first, last, *spent)
         if sign < 0:
             operator = operator.translate(str.maketrans("<>", "><"))
@@ -184,7 +199,9 @@ def _numbers(r: Reading) -> Iterator[Condition]:
         left, ends = _sides(r, column, first, last)
         summary = r.near(words[0], -1)
         having = summary.kind in ("sum", "average") and summary not in r.taken and operator != "="
-        if having := having and any(m.column and m.column.role == "text" and not m.column.unique for m in r.free("column")):
+        if having := having and any(
+            m.column and m.column.role == "text" and not m.column.unique for m in r.free("column")
+        ):
             r.take(summary)
             left = f"{'SUM' if summary.kind == 'sum' else 'AVG'}({left})"
         sql = f"{left} {operator} {' AND '.join(ends if 'BETWEEN' in operator else ends[:1])}"
@@ -197,9 +214,18 @@ def _counts_places(r: Reading, number: Mention) -> bool:
     before, after = r.near(number, -1), r.near(number, 1)
     if not number.value.isdigit() or int(number.value) > 100 or not r.free("most", "least"):
         return False
-    plain = _comparator(r, number)[0] == "=" or before.lead + after.lead == "" and before.text == "前" or number.lead == "的"
+    plain = (
+        _comparator(r, number)[0] == "="
+        or before.lead + after.lead == ""
+        and before.text == "前"
+        or number.lead == "的"
+    )
     named = before.column and before.column.role != "text" and after.kind not in ("most", "least")
-    return plain and not named and not (r.is_measure(after) and not after.lead and before.kind not in ("most", "least"))
+    return (
+        plain
+        and not named
+        and not (r.is_measure(after) and not after.lead and before.kind not in ("most", "least"))
+    )
 
 
 def _calendar(r: Reading, date: Mention) -> tuple[Column, int]:
@@ -219,7 +245,9 @@ def _sides(r: Reading, column: Column, first: Mention, last: Mention) -> tuple[s
             if column.role == "text" or first.value[0] != "_":
                 raise CannotTell("number", first.text)
             return name, [str(int(end[5:7])) for end in ends]
-        return name, [_amount(m, column, m.scale if m.scale > 1 else last.scale) for m in (first, last)]
+        return name, [
+            _amount(m, column, m.scale if m.scale > 1 else last.scale) for m in (first, last)
+        ]
     year = next((end[:4] for end in ends if end[0] != "_"), "")
     ends = [end.replace("____", year).lstrip("-") for end in ends]
     sample = column.bounds[0] if column.bounds else ""
@@ -232,11 +260,19 @@ def _sides(r: Reading, column: Column, first: Mention, last: Mention) -> tuple[s
 
 def _comparisons(r: Reading) -> Iterator[Condition]:
     """Against something other than a number: the average, another row, another column."""
-    if r.free("amount") or any(r.near(m, -1).adjective for m in r.free("count")) or (not r.chinese and any(r.near(m, 1).kind in ("more", "less") for m in r.free("count"))):
+    if (
+        r.free("amount")
+        or any(r.near(m, -1).adjective for m in r.free("count"))
+        or (not r.chinese and any(r.near(m, 1).kind in ("more", "less") for m in r.free("count")))
+    ):
         return  # "how much more" wants the difference
     for other in r.free("average", "value", "column"):
         operator, adjective, spent = _comparator(r, other)
-        if operator not in "<>" or any(m in r.taken for m in spent) or r.near(other, 1).kind == "number":
+        if (
+            operator not in "<>"
+            or any(m in r.taken for m in spent)
+            or r.near(other, 1).kind == "number"
+        ):
             continue
         if other.kind == "column" and not r.is_measure(other):
             continue
@@ -244,7 +280,11 @@ def _comparisons(r: Reading) -> Iterator[Condition]:
             continue
         candidates = [m for m in r.measures() if m is not other]
         candidates.sort(key=lambda m: abs(m.start - other.start))
-        described = r.measured_by(adjective) if not candidates or (adjective.adjective and not adjective.adjective.plain) else None
+        described = (
+            r.measured_by(adjective)
+            if not candidates or (adjective.adjective and not adjective.adjective.plain)
+            else None
+        )
         if not described and not candidates:
             raise CannotTell("measure", spent[-1].text)
         column, sign = described or (r.use(candidates[0]), 1)
@@ -271,7 +311,13 @@ def _values(r: Reading) -> Iterator[Condition]:
         columns = list(dict.fromkeys(column for column, _ in options))
         beside = [r.near(mention, step) for step in (-1, 1, -2)]
         naming = [m for m in beside if m.kind == "column" and set(columns) & set(m.senses.columns)]
-        way = "destination" if beside[0].kind == "to" else "origin" if re.search("from|从", mention.lead) or beside[1].kind == "to" else ""
+        way = (
+            "destination"
+            if beside[0].kind == "to"
+            else "origin"
+            if re.search("from|从", mention.lead) or beside[1].kind == "to"
+            else ""
+        )
         columns = (
             [c for c in columns if way in c.concepts]
             or [c for m in naming[:1] for c in columns if c in m.senses.columns]
@@ -280,7 +326,10 @@ def _values(r: Reading) -> Iterator[Condition]:
         if len({c.table for c in columns}) > 1:
             columns = columns[:1]
         # "the north branch" names one thing, whereas "which branch, north or south" asks.
-        r.take(mention, *(m for m in naming if r.near(m, -1).kind not in ("which", "each") and m in beside[:2]))
+        r.take(
+            mention,
+            *(m for m in naming if r.near(m, -1).kind not in ("which", "each") and m in beside[:2]),
+        )
         negated = _negated(r, mention)
         tests = []
         for column in columns:
@@ -325,9 +374,26 @@ def _guesses(r: Reading) -> Iterator[Condition]:
         if before.kind == "value" and not word.lead and not word.text[0].isupper():
             continue
         quoted = r.question[word.start - 1 : word.start] in tuple("'\"“‘「《")
-        proper = quoted or word.value in ("nr", "ns", "nt", "nz", "nrt") or (word.text[0].isupper() and (word.start > 0 or r.question[word.end:].startswith("'s")))
-        beside = [m for m in (before, after) if m.column in texts and m not in r.taken and r.near(m, -1).kind not in ("which", "count", "each", "by")]
-        stated = [m for m in beside if m is before and word.lead in ("is", "=", "是", "为", "named", "called")]
+        proper = (
+            quoted
+            or word.value in ("nr", "ns", "nt", "nz", "nrt")
+            or (
+                word.text[0].isupper()
+                and (word.start > 0 or r.question[word.end :].startswith("'s"))
+            )
+        )
+        beside = [
+            m
+            for m in (before, after)
+            if m.column in texts
+            and m not in r.taken
+            and r.near(m, -1).kind not in ("which", "count", "each", "by")
+        ]
+        stated = [
+            m
+            for m in beside
+            if m is before and word.lead in ("is", "=", "是", "为", "named", "called")
+        ]
         modifies = after.kind == "table" and after.lead in ("", "的")
         states = [c for c in texts if "status" in c.concepts] if modifies else []
         if not (proper or stated or states):
@@ -335,7 +401,9 @@ def _guesses(r: Reading) -> Iterator[Condition]:
         placed = re.search(r"\b(in|at|from)\b|在|来自", word.lead) or word.value == "ns"
         places = [c for c in texts if c.concepts & {"place", "shop", "department"} and placed]
         labels = [t.label for t in r.source.tables if t.label in texts]
-        named = [m.column for m in stated or [m for m in beside if m is after and not m.lead] if m.column]
+        named = [
+            m.column for m in stated or [m for m in beside if m is after and not m.lead] if m.column
+        ]
         options = named or (states if not proper else places or labels)
         if options:
             r.take(word, *(m for m in beside if m.column == options[0]))

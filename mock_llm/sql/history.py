@@ -27,7 +27,9 @@ def standalone(turns: tuple[Turn, ...], tables: tuple[Table, ...]) -> str:
     return question
 
 
-def _complete(question: str, previous: str, rows: list[list[object]] | None, tables: tuple[Table, ...]) -> str:
+def _complete(
+    question: str, previous: str, rows: list[list[object]] | None, tables: tuple[Table, ...]
+) -> str:
     new, old = find_mentions(question, tables), find_mentions(previous, tables)
     kinds = {m.kind for m in new}
     elliptical = "also" in kinds or (bool(new) and new[0].kind == "and")
@@ -39,9 +41,19 @@ def _complete(question: str, previous: str, rows: list[list[object]] | None, tab
             pairs = {replaced: m.text for replaced, m in swaps if replaced}
             if len(pairs) + len(added) == len(swaps):
                 for replaced in sorted(pairs, key=lambda m: -m.start):
-                    previous = previous[: replaced.start] + pairs[replaced] + previous[replaced.end :]
+                    previous = (
+                        previous[: replaced.start] + pairs[replaced] + previous[replaced.end :]
+                    )
                 return ", ".join([*added, previous])
-    pointing = any(m.kind == "same" and not any(o.kind in (*CONSTANTS, "most", "least", "table", "thing", "which", "who") and o.start < m.start for o in new) for m in new)
+    pointing = any(
+        m.kind == "same"
+        and not any(
+            o.kind in (*CONSTANTS, "most", "least", "table", "thing", "which", "who")
+            and o.start < m.start
+            for o in new
+        )
+        for m in new
+    )
     if pointing or (elliptical and not kinds & {*CONSTANTS}):
         with suppress(CannotTell):
             query = plan(previous, tables)

@@ -24,13 +24,17 @@ def _evidence(mention: Mention, table: Table) -> float:
     if mention.kind == "number":
         dated = any(column.role in ("year", "date") for column in table.columns)
         return 0.05 * (dated and len(mention.value) == 4)
+    if mention.kind == "who":
+        return 0.35 * ("name" in table.label.concepts)
     senses = mention.senses
     weights = [senses.tables.get(table.name, 0)]
     if mention.kind == "value":
         weights += [w for (c, _), w in senses.values.items() if c.table == table.name]
     else:  # a key that points at another table is a poor stand-in for that table
         columns = [(c, w) for c, w in senses.columns.items() if c.table == table.name]
-        weights += [w * (0.5 if w < 0.95 and c.title[-1:] in CONCEPTS["key"] else 1) for c, w in columns]
+        weights += [
+            w * (0.5 if w < 0.95 and c.title[-1:] in CONCEPTS["key"] else 1) for c, w in columns
+        ]
     if mention.adjective and not mention.adjective.plain:
         wanted = {concept.lstrip("-") for concept in mention.adjective.concepts}
         return 0.5 * any(c.concepts & wanted and c.role != "text" for c in table.columns)
@@ -58,7 +62,9 @@ def _source(mentions: list[Mention], tables: tuple[Table, ...]) -> Source:
             sources.append(Source((hub, a, b), (first, second)))
     best = max(sources, key=merit)
     # A formula may draw on a table that the question never names.
-    for column in (c for m in mentions for c in m.senses.columns if c.formula and c in best.columns):
+    for column in (
+        c for m in mentions for c in m.senses.columns if c.formula and c in best.columns
+    ):
         for name in column.formula[:3:2]:
             if all(other.name != name for other in best.columns):
                 owner = next((t for t in tables if any(c.name == name for c in t.columns)), None)
@@ -106,7 +112,7 @@ def _with_takings(table: Table) -> Table:
     if len(prices) != 1 or len(sold) != 1 or any("revenue" in c.concepts for c in numbers):
         return table
     formula = (prices[0].name, "*", sold[0].name, "")
-    takings = Column(table.name, "revenue", comment="销售额; 总价; 总金额", formula=formula)
+    takings = Column(table.name, "revenue", comment="销售额; 总金额", formula=formula)
     return replace(table, columns=(*table.columns, takings))
 
 
@@ -127,5 +133,6 @@ def _settle(mention: Mention, mentions: list[Mention], source: Source) -> Mentio
 
     best, *rest = sorted(options, key=merit, reverse=True)
     close = 0.001 if options[best] > PART else 0.06
+    rest = [c for c in rest if not c.formula]
     tied = [c for c in rest if merit(best) - merit(c) < close and c.role == best.role == "number"]
     return replace(mention, column=best, rival=tied[0] if tied else None)

@@ -188,14 +188,18 @@ def _unknown(token: re.Match[str], lexicon: dict[Phrase, Senses]) -> Mention:
         if len(words) == 1 and words[0][:4] == word[:4]:
             shared = len(commonprefix([word, words[0]]))
             if shared >= min(len(word), len(words[0])) - (shared > 4) * 2:
-                senses.columns |= {c: RELATED for c, weight in known.columns.items() if weight > PART}
+                senses.columns |= {
+                    c: RELATED for c, weight in known.columns.items() if weight > PART
+                }
     kind = "column" if senses.columns else "unknown"
     return Mention(kind, token[0], token.start(), token.end(), senses, otherwise="verb")
 
 
 def _tidy(path: list[Mention], question: str) -> list[Mention]:
     """Drop fillers, and join what belongs together: "most" with "expensive", a word's halves."""
-    tags = [tag for word, tag in rjieba.tag(question) for _ in word] if not question.isascii() else []
+    tags = (
+        [tag for word, tag in rjieba.tag(question) for _ in word] if not question.isascii() else []
+    )
     kept: list[Mention] = []
     for mention in path:
         last = kept[-1] if kept else Mention("", "", 0, 0)
@@ -212,6 +216,8 @@ def _tidy(path: list[Mention], question: str) -> list[Mention]:
             kept[-1] = joined
         elif mention.kind == "adjective" and last.kind in ("most", "least", "more", "less"):
             kept[-1] = replace(joined, adjective=mention.adjective)
+        elif mention.kind == "adjective" and last.kind == "ordinal":
+            kept.append(replace(mention, kind="most"))  # 第二高 is the second highest
         elif mention.kind == last.kind == "column" and (both := _shared(last, mention)):
             kept[-1] = replace(joined, senses=Senses(both), otherwise="")
         else:
@@ -231,4 +237,6 @@ def _shared(first: Mention, second: Mention) -> dict[Column, float]:
         return {}
     one, other = first.senses.columns, second.senses.columns
     both = {c: min(1, max(one[c], other[c]) + 0.1) for c in one if c in other}
-    return both if max(both.values(), default=0) > max(*one.values(), *other.values()) - 0.11 else {}
+    return (
+        both if max(both.values(), default=0) > max(*one.values(), *other.values()) - 0.11 else {}
+    )

@@ -89,7 +89,9 @@ class Query:
         having = " AND ".join(c.sql for c in self.conditions if c.having)
         clauses = {"GROUP BY": self.group, "HAVING": having, "ORDER BY": self.order}
         start = self.source.select(outputs, [c.sql for c in self.conditions if not c.having])
-        rest = [f"{word} {text}" for word, text in (clauses | {"LIMIT": self.limit}).items() if text]
+        rest = [
+            f"{word} {text}" for word, text in (clauses | {"LIMIT": self.limit}).items() if text
+        ]
         return " ".join([start, *rest])
 
 

@@ -45,7 +45,9 @@ class Reading:
 
     def is_measure(self, mention: Mention) -> bool:
         """Whether this is a free mention of a column that holds quantities."""
-        return bool(mention.column and mention.column.role == "number") and mention not in self.taken
+        return (
+            bool(mention.column and mention.column.role == "number") and mention not in self.taken
+        )
 
     def measures(self) -> list[Mention]:
         """Free mentions of quantities. A vague word such as "sell" counts only if it is alone."""

@@ -6,7 +6,9 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-EMPTY = re.compile(r"\b(?:no|0) (?:\w+ )?(?:rows?|results?|records?|data)\b|没有|无结果|无数据|为空", re.I)
+EMPTY = re.compile(
+    r"\b(?:no|0) (?:\w+ )?(?:rows?|results?|records?|data)\b|没有|无结果|无数据|为空", re.I
+)
 TRUNCATED = re.compile(r"\btruncated\b|\bmore rows\b|截断", re.I)
 
 
@@ -26,7 +28,9 @@ def read_rows(text: str) -> Rows:
     found = [_parse(match[0]) for match in re.finditer(r"[\[({].*", text)]
     parts = [_table(part) for part in found if isinstance(part, dict | list | tuple)]
     rows = [row for part in parts for row in part.rows or []]
-    truncated = any(part.truncated for part in parts) or (len(parts) != 1 and bool(TRUNCATED.search(text)))
+    truncated = any(part.truncated for part in parts) or (
+        len(parts) != 1 and bool(TRUNCATED.search(text))
+    )
     if parts or not text.strip() or EMPTY.search(text[:200]):
         return Rows(rows, parts[0].columns if parts else (), truncated)
     return Rows(None)

@@ -211,7 +211,8 @@ def _compact(text: str) -> Iterator[Table]:
     for match in COMPACT.finditer(text):
         items = re.findall(r"(?:[^,，、(（]|[(（][^)）]*[)）])+", match[2])
         parts = [
-            re.fullmatch(r"\s*([^\W\d]\w*)( +[A-Z][A-Z ]+)?\s*([(（:].*|--.*)?\s*", i) for i in items
+            re.fullmatch(r"\s*([^\W\d]\w*)( +[A-Z][A-Z ]+)?\s*([(（:].*|--.*)?\s*", i)
+            for i in items
         ]
         if len(parts) > 1 and all(parts):
             name = re.sub(r"^[一-鿿]+(?=[A-Za-z])", "", match[1])

@@ -45,7 +45,9 @@ def _text_parameters(tool: Tool) -> dict[str, Json]:
 
 def _sql_parameter(tool: Tool) -> str | None:
     parameters = _text_parameters(tool)
-    prose = re.compile(r"question|natural|plain|keyword|问题|自然语言|关键词|\bpath\b|路径|name|名", re.I)
+    prose = re.compile(
+        r"question|natural|plain|keyword|问题|自然语言|关键词|\bpath\b|路径|name|名", re.I
+    )
     for name, schema in parameters.items():
         about = str(schema.get("description", ""))
         if SQL.search(name) or (SQL.search(about) and not prose.search(name + about[:20])):
@@ -53,7 +55,14 @@ def _sql_parameter(tool: Tool) -> str | None:
     executes = re.search(r"\b(?:run|execut|quer)|执行|运行|查询", tool.description[:80], re.I)
     if executes and SQL.search(tool.description) and not SCHEMAS.search(tool.name):
         statements = ("query", "statement", "stmt", "q", "command")
-        return next((k for k, v in parameters.items() if k in statements and not prose.search(str(v.get("description", ""))[:20])), None)
+        return next(
+            (
+                k
+                for k, v in parameters.items()
+                if k in statements and not prose.search(str(v.get("description", ""))[:20])
+            ),
+            None,
+        )
     return None
 
 
@@ -80,11 +89,15 @@ def respond(conversation: Conversation) -> Decision | None:
     question = standalone(conversation.turns, tables)
     query, doubt = _attempt(question, tables)
     others = [tool for tool in conversation.tools if tool is not runner and tool not in finders]
-    looked = len(ran) > len(queries) or any(s.call.name == t.name for s in turn.steps for t in finders)
+    looked = len(ran) > len(queries) or any(
+        s.call.name == t.name for s in turn.steps for t in finders
+    )
     if not (ran or looked) and not _about_data(question, tables, query, others, finders):
         return None
     if WRITE.search(turn.question) and not queries:
-        return Decision("The message asks to change data, and I only read it.", say("read only", chinese))
+        return Decision(
+            "The message asks to change data, and I only read it.", say("read only", chinese)
+        )
     if queries and not queries[-1].failed:
         written = query and query.sql == queries[-1].call.arguments.get(parameter)
         return _report(queries[-1], query if written else None, chinese)
@@ -94,26 +107,38 @@ def respond(conversation: Conversation) -> Decision | None:
         why = "The query failed on a name" if stale else "No schema seen so far covers the question"
         if finders:
             arguments = dict.fromkeys(list(_text_parameters(finders[0]))[:1], question)
-            return Decision(f"{why}, so I look up the tables first.", calls=(Call(finders[0].name, arguments),))
+            return Decision(
+                f"{why}, so I look up the tables first.", calls=(Call(finders[0].name, arguments),)
+            )
         return run(CATALOGUE, f"{why}, so I ask SQLite to list its tables.")
     tried = [step.call.arguments.get(parameter) for step in queries]
     if query and query.sql not in tried and len(tried) < MOST_QUERIES:
-        return run(query.sql, "The last query failed, so I wrote it again from the newer schema. " * bool(tried) + _reason(query))
+        return run(
+            query.sql,
+            "The last query failed, so I wrote it again from the newer schema. " * bool(tried)
+            + _reason(query),
+        )
     if failures := [step for step in turn.steps if step.failed and (queries or not tables)]:
         return _report(failures[-1], None, chinese)
-    reason = "Part of the question fits no table, column or value that I was shown, and I do not guess."
+    reason = (
+        "Part of the question fits no table, column or value that I was shown, and I do not guess."
+    )
     return Decision(reason, decline(doubt, tables, chinese))
 
 
 def _is_chinese(question: str) -> bool:
     """An English question may quote a Chinese name, so Chinese has to outweigh it."""
-    return len(HAN.findall(question)) > 2 * sum(phrase(w) in GRAMMAR for w in re.findall("[a-z]{2,}", question.lower()))
+    return len(HAN.findall(question)) > 2 * sum(
+        phrase(w) in GRAMMAR for w in re.findall("[a-z]{2,}", question.lower())
+    )
 
 
 def _finds_schemas(tool: Tool) -> bool:
     required = tool.schema.get("required")
     simple = not isinstance(required, list) or len(required) <= 1
-    booking = re.search(r"\b(?:book|reserv|creat|delet|drop|draw|plot)", tool.description[:30], re.I)
+    booking = re.search(
+        r"\b(?:book|reserv|creat|delet|drop|draw|plot)", tool.description[:30], re.I
+    )
     return simple and not booking and bool(SCHEMAS.search(f"{tool.name} {tool.description[:200]}"))
 
 
@@ -122,7 +147,12 @@ def _tables(conversation: Conversation, runner: Tool, finders: list[Tool]) -> tu
     texts = [conversation.system, runner.description]
     texts += [str(schema.get("description", "")) for schema in _text_parameters(runner).values()]
     steps = [step for turn in conversation.turns for step in turn.steps]
-    shown = [s.result for s in steps if not s.failed and (any(s.call.name == t.name for t in finders) or "create table" in s.result.lower())]
+    shown = [
+        s.result
+        for s in steps
+        if not s.failed
+        and (any(s.call.name == t.name for t in finders) or "create table" in s.result.lower())
+    ]
     tables = read_tables([*texts, *dict.fromkeys(shown)])
     errors = " ".join(step.result for step in conversation.now.steps if step.failed)
     gone = set(re.findall(r"no such (?:table|column): (?:\w+\.)?(\w+)", errors))
@@ -139,14 +169,32 @@ def _attempt(question: str, tables: tuple[Table, ...]) -> tuple[Query | None, Ca
         return None, doubt
 
 
-def _about_data(question: str, tables: tuple[Table, ...], query: Query | None, others: list[Tool], finders: list[Tool]) -> bool:
+def _about_data(
+    question: str,
+    tables: tuple[Table, ...],
+    query: Query | None,
+    others: list[Tool],
+    finders: list[Tool],
+) -> bool:
     """Whether the question names things in the schema more than it names another tool's job."""
     mentions = find_mentions(question, tables)
     linked = sum(m.kind in ("column", "value", "table") for m in mentions)
-    if query and linked and not any(c.guessed for c in query.conditions) and not (others and WRITE.search(question)):
+    if (
+        query
+        and linked
+        and not any(c.guessed for c in query.conditions)
+        and not (others and WRITE.search(question))
+    ):
         return True
-    loose = {run for m in mentions if m.kind in ("unknown", "verb", "thing", "plus", "times") for run in runs(phrase(m.text))}
-    loose = {run for run in loose if (len(run) > 1 or run[0].isascii()) and FALLBACKS.get(run) != "unit"}
+    loose = {
+        run
+        for m in mentions
+        if m.kind in ("unknown", "verb", "thing", "plus", "times")
+        for run in runs(phrase(m.text))
+    }
+    loose = {
+        run for run in loose if (len(run) > 1 or run[0].isascii()) and FALLBACKS.get(run) != "unit"
+    }
     for tool in others:
         if loose & set(runs(phrase(f"{tool.name} {tool.description[:300]}"))):
             return False
@@ -154,7 +202,9 @@ def _about_data(question: str, tables: tuple[Table, ...], query: Query | None, o
         return True
     asks = any(m.kind in (*ASKING, "number", "date") or m.otherwise == "count" for m in mentions)
     subject = any(m.kind in ("unknown", "thing") for m in mentions)
-    return subject and (asks or bool(WRITE.search(question))) and (bool(finders) or not tables or not others)
+    if finders and (subject or asks):
+        return True  # only the schemas can tell
+    return subject and (asks or bool(WRITE.search(question))) and not (tables and others)
 
 
 def _report(step: Step, query: Query | None, chinese: bool) -> Decision:
@@ -171,4 +221,6 @@ def _reason(query: Query) -> str:
     first = {name: word for word, name in reversed(query.links) if name not in tested}
     links = [f'"{word}" is the column {name}' for name, word in reversed(first.items())]
     links += [f'"{c.said}" becomes {c.sql}' for c in query.conditions]
-    return f"The question fits the table {tables}." + (f" In it, {', and '.join(links[:4])}." if links else "")
+    return f"The question fits the table {tables}." + (
+        f" In it, {', and '.join(links[:4])}." if links else ""
+    )

@@ -86,5 +86,3 @@ def runs(words: Phrase) -> Iterator[Phrase]:
         for end in range(start, min(start + 6, len(words))):
             if solid[start] and solid[end]:
                 yield words[start : end + 1]
-
-

@@ -1,0 +1,133 @@
+"""Whole turns against a real SQLite database."""
+
+import json
+import runpy
+import sqlite3
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from mock_llm.conversation import Conversation, Step, Tool, Turn
+from mock_llm.sql import respond
+from toolcourse.tables.schema import describe_table
+
+BENCHMARK = runpy.run_path(str(Path(__file__).parents[3] / "benchmarks" / "sql_questions.py"))
+SCRIPT = """
+CREATE TABLE users (
+  id INTEGER PRIMARY KEY,
+  name TEXT,
+  status TEXT -- 'active' (活跃) or 'inactive'
+);
+CREATE TABLE college_entrance_examination ( -- 高考; gaokao
+  examination_year INTEGER PRIMARY KEY, -- 高考年份; year
+  candidates_count REAL, -- 考生人数 (万人); number of candidates (10,000 people)
+  retake_count REAL -- 复读人数 (万人); number of retakers (10,000 people)
+);
+CREATE TABLE college_entrance_admission (
+  -- 录取率 / admission rate = admission_count / candidates_count * 100
+  admission_year INTEGER PRIMARY KEY, -- 录取年份; year
+  admission_count REAL, -- 录取人数 (万人); number admitted (10,000 people)
+  undergraduate_admission_count REAL -- 本科录取人数 (万人); undergraduates (10,000 people)
+);
+INSERT INTO users VALUES (1, 'Al', 'active'), (2, 'Bo', 'active'), (3, 'Cy', 'inactive'),
+  (4, 'Di', 'active'), (5, 'Eve', 'active');
+INSERT INTO college_entrance_examination VALUES (2016, 940, NULL), (2017, 940, NULL),
+  (2018, 975, NULL);
+INSERT INTO college_entrance_admission VALUES (2016, 772, NULL), (2017, 761.49, 410.75),
+  (2018, 790.99, 422.16);
+"""
+
+
+def chat(*questions, tools=BENCHMARK["TOOLS"], system=""):
+    db, turns = sqlite3.connect(":memory:"), ()
+    db.executescript(SCRIPT)
+    for question in questions:
+        turn = Turn(question)
+        while (decision := respond(Conversation((*turns, turn), system, tools))).calls:
+            call = decision.calls[0]
+            if call.name == "find":
+                names = db.execute("SELECT name FROM sqlite_master").fetchall()
+                result = "\n".join(describe_table(db, name) for (name,) in names)
+            else:
+                try:
+                    result = json.dumps({"rows": db.execute(call.arguments["sql"]).fetchall()})
+                except sqlite3.Error as error:
+                    result = f"Error: {error}"
+            turn = replace(turn, steps=(*turn.steps, Step(call, result)))
+            assert len(turn.steps) < 5
+        turns = (*turns, replace(turn, reply=decision.text))
+    db.close()
+    return turns
+
+
+@pytest.mark.parametrize(
+    "questions",
+    [
+        ("2016年考生人数", "那一年录取人数有多少？", "2017年考生人数和录取人数分别有多少？"),
+        (
+            "How many candidates were there in 2016?",
+            "How many were admitted that year?",
+            "How many candidates and admissions were there in 2017?",
+        ),
+    ],
+)
+def test_follow_ups_reuse_the_year_and_the_schemas(questions):
+    first, second, third = chat(*questions)
+    assert "940" in first.reply and "772" in second.reply
+    assert "940" in third.reply and "761.49" in third.reply
+    assert "万" in third.reply or "10,000" in third.reply
+    assert len(third.steps) == 1
+
+
+@pytest.mark.parametrize(
+    ("questions", "expected"),
+    [
+        (["有多少活跃用户？"], "4"),
+        (["How many active users are there?"], "4"),
+        (["2016年录取率是多少"], "82.13%"),
+        (["What was the admission rate in 2016?"], "82.13%"),
+        (["How many candidates in 2016?", "and 2018?"], "975"),
+        (["哪一年考生最多", "那一年录取了多少人"], "790.99"),
+        (["考生人数的趋势"], "975"),
+        (["2016年复读人数"], "没有数据"),
+        (["How many candidates in 1950?"], "no data"),
+        (["How many banned users are there?"], "no data"),
+        (["What is the average salary of users?"], "cannot tell"),
+        (["Delete the inactive users"], "only write SELECT"),
+        (["SELECT nope FROM users"], "no such column"),
+    ],
+)
+def test_answers(questions, expected):
+    assert expected in chat(*questions)[-1].reply
+
+
+@pytest.mark.parametrize("system", ["", "users(id, name, status)", "users(id, name, state)"])
+def test_a_missing_or_stale_schema_is_read_from_the_database(system):
+    tools = BENCHMARK["TOOLS"][1:]
+    (turn,) = chat("How many active users are there?", tools=tools, system=system)
+    assert turn.reply.endswith("is 4.")
+
+
+@pytest.mark.parametrize("question", ["Hello!", "谢谢", "What's the weather in Oslo?", ""])
+def test_other_talk_is_left_alone(question):
+    tools = (*BENCHMARK["TOOLS"], Tool("sky", "Get the weather.", {}))
+    assert respond(Conversation((Turn(question),), tools=tools)) is None
+
+
+def test_awkward_cells_and_headers_leave_the_card_valid_sql():
+    db = sqlite3.connect(":memory:")
+    db.execute('CREATE TABLE t ("a ""b""\nc" TEXT, "order" TEXT)')
+    db.execute("INSERT INTO t VALUES (?, ?)", ("x\n); DROP TABLE t", "it's"))
+    card = describe_table(db, "t")
+    db.execute("DROP TABLE t")
+    db.execute(card)
+    assert [row[1] for row in db.execute("PRAGMA table_info(t)")] == ['a "b"\nc', "order"]
+    assert "'it''s'" in card
+    db.close()
+
+
+def test_the_scored_questions_hold():
+    lines = [x for f in BENCHMARK["CASES"].glob("*.jsonl") for x in f.read_bytes().splitlines()]
+    verdicts = [BENCHMARK["judge"](json.loads(line))[0] for line in lines]
+    assert verdicts.count("right") >= 0.9 * len(verdicts)
