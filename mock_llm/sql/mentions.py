@@ -160,6 +160,10 @@ def _known(blank: Mention, words: Phrase, senses: Senses | None) -> tuple[float,
         spelled = blank.text != blank.text.lower() and any(
             blank.text == text and (blank.start or len(text) > 1) for _, text in senses.values
         )
+        # A long word that is a listed value is that value, whatever else it may mean.
+        spelled |= value == WHOLE > column and len(blank.text.encode()) > 5
+        if any(c.name.lower() == blank.text.lower() for c in senses.columns) and not spelled:
+            grammar = "" if grammar == "filler" and len(blank.text) > 3 else grammar
         linked = replace(blank, senses=senses, otherwise=grammar or fallback)
         beaten = max(column, table, 0.6 * bool(fallback), 0.99 * common + 0.02 * (len(words) == 1))
         if spelled or value > beaten or (value == WHOLE == table):

@@ -12,7 +12,20 @@ from mock_llm.sql.schema import Column, Table
 # Adding up one of these is rarely what is meant, unless the question says "total".
 LEVELS = {"price", "age", "rating", "score", "temperature", "height", "speed", "weight", "pay"}
 # If one of these is left over, the query would answer a different question.
-WEIGHTY = ("number", "date", "ordinal", "not", "than", ">", "<", ">=", "<=", "more", "less", "most")
+WEIGHTY: tuple[str, ...] = (
+    "number",
+    "date",
+    "ordinal",
+    "not",
+    "than",
+    ">",
+    "<",
+    ">=",
+    "<=",
+    "more",
+    "less",
+    "most",
+)
 WEIGHTY += ("least", "average", "difference", "minus", "ratio", "share", "plus", "times", "beyond")
 WEIGHTY += ("adjective", "missing", "change", "fall", "before", "after", "since", "value")
 SIGNS = {"difference": "-", "minus": "-", "ratio": "/", "share": "/", "plus": "+", "times": "*"}
@@ -26,10 +39,14 @@ def plan(question: str, tables: tuple[Table, ...]) -> Query:
     # 多大 is "how big": its 多 is no adjective.
     r.take(*(m for m in r.free("adjective") if m.text == "多" and r.near(m, 1).adjective))
     conditions = tuple(read_conditions(r))
+    # "30 minutes long" only repeats the unit.
+    r.take(*(m for m in r.free("adjective") if r.near(m, -2).kind == "number" and not m.lead))
     query = Query(r.source, (), conditions, links=links)
     _refuse([word for word in r.free("unknown") if not _harmless(r, word, bool(conditions))])
     query = _two_rows(r, query) or _share(r, query) or _shape(r, query)
     _refuse(r.free(*WEIGHTY))
+    if not query.group and query.outputs[-1].how in ("SUM", "COUNT"):
+        _refuse(r.free("each", "trend"))  # one grand total is no breakdown
     return query
 
 
@@ -232,7 +249,7 @@ def _named(r: Reading, mention: Mention) -> Output | None:
 
 
 def _shape(r: Reading, query: Query) -> Query:
-    """The common kinds of question: list, count, total, average, rank, and each of them by group."""
+    """The common kinds of question: list, count, total, average and rank, whole or by group."""
     fixed = {c.column for c in query.conditions if len(c.picks) == 1}
     one_row = any(column.unique for column in fixed) and (
         not r.source.joins or all(a.unique and b.unique for a, b in r.source.joins)
@@ -266,6 +283,8 @@ def _shape(r: Reading, query: Query) -> Query:
         measures = [
             m for m in measures if not is_vague(m) or r.free("sum", "average") and not counts
         ]
+    if counted.kind in NOUNS and not r.chinese and r.free("count"):  # things are never a price
+        measures = [m for m in measures if m.column and not m.column.concepts & LEVELS]
     columns = list(dict.fromkeys(r.use(m) for m in measures))
     for word in r.free("adjective", "amount") if not derived else ():  # "how old", "how much"
         asked = word.lead.endswith("how") or r.chinese
@@ -539,6 +558,8 @@ def _rank(
             )
             else ""
         )
+    if any(m.lead.endswith("single") for m in r.mentions):
+        summary = ""
     grouped = (bool(summary) and not _is_row(r, subject)) or key.how == "COUNT"
     if grouped:
         key = _summarised(key, summary)

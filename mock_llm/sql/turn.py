@@ -18,9 +18,11 @@ MOST_QUERIES = 3
 SQL = re.compile(r"(?<![a-z])(?:(?i:sql(?:ite)?)|SELECT)(?![a-z])")
 SCHEMAS = re.compile(r"schema|metadata|\btables?\b|\bcolumns\b|表结构|元数据|数据表|字段", re.I)
 TYPED = re.compile(
-    r"""(?<![a-z])(?:SELECT\s|(?i:select\s+(?:distinct\s+)?(?:\*|\w+\(|[\w."]+\s*,|[\w."]+\s+from\s+(?!the\b))
+    r"""(?<![a-z])(?:SELECT\s|(?i:select\s+(?:distinct\s+)?
+    (?:\*|\w+\(|[\w."]+\s*,|[\w."]+\s+from\s+(?!the\b))
     |insert\s+into\s|delete\s+from\s+(?!the\b)|update\s+\S+\s+set\s|(?:drop|alter|create)\s+(?:table|view|index)\s
-    |with\s+(?:recursive\s+)?\w+(?:\([\w, ]*\))?\s+as\s*\(|pragma\s+\w|attach\s+(?:database\s|')|replace\s+into\s))[^`]*""",
+    |with\s+(?:recursive\s+)?\w+(?:\([\w, ]*\))?\s+as\s*\(
+    |pragma\s+\w|attach\s+(?:database\s|')|replace\s+into\s))[^`]*""",
     re.VERBOSE,
 )
 WRITE = re.compile(
