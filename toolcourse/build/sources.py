@@ -74,9 +74,17 @@ def _split_imports(source: str) -> tuple[str, str]:
 
 
 def _ruff(source: str, *arguments: str) -> str:
-    command = [sys.executable, "-m", "ruff", *arguments, "-q", "--stdin-filename=module.py", "-"]
+    # The name tells ruff where to look for the project's settings.
+    command = [
+        sys.executable,
+        "-m",
+        "ruff",
+        *arguments,
+        "-q",
+        f"--stdin-filename={PACKAGE / 'x.py'}",
+    ]
     return subprocess.run(
-        command, input=source, stdout=subprocess.PIPE, encoding="utf-8", check=True, cwd=PACKAGE
+        command, input=source, stdout=subprocess.PIPE, encoding="utf-8", check=True
     ).stdout
 
 

@@ -4,17 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from agentscope.agent import Agent, InjectionConfig, ReActConfig
-from agentscope.credential import (
-    DashScopeCredential,
-    DeepSeekCredential,
-    OpenAICredential,
-)
-from agentscope.model import (
-    ChatModelBase,
-    DashScopeChatModel,
-    DeepSeekChatModel,
-    OpenAIChatModel,
-)
+from agentscope.credential import DashScopeCredential, DeepSeekCredential, OpenAICredential
+from agentscope.model import ChatModelBase, DashScopeChatModel, DeepSeekChatModel, OpenAIChatModel
 from agentscope.tool import ToolBase, Toolkit
 
 MODEL_CLASSES: dict[str, Any] = {
@@ -28,15 +19,11 @@ def make_model(llm: Any, provider: str = "", thinking: bool = False) -> ChatMode
     """A model for `llm` or `llm.mock`, of the class that suits its provider or the one named."""
     provider = provider or getattr(llm, "provider", "openai")
     model_class, credential_class = MODEL_CLASSES.get(provider, MODEL_CLASSES["openai"])
-    effort = (
-        "high" if thinking else None
-    )  # OpenAI's class sends no switch without an effort
+    effort = "high" if thinking else None  # OpenAI's class sends no switch without an effort
     model: ChatModelBase = model_class(
         credential_class(api_key=llm.api_key, base_url=llm.base_url),
         llm.model,
-        parameters=model_class.Parameters(
-            thinking_enable=thinking, reasoning_effort=effort
-        ),
+        parameters=model_class.Parameters(thinking_enable=thinking, reasoning_effort=effort),
         max_retries=0,  # the SDK underneath retries already, and the two counts would multiply
     )
     return model

@@ -12,9 +12,7 @@ from agentscope.tool import ToolBase, ToolChunk, ToolMiddlewareBase
 class Cache(ToolMiddlewareBase):
     """Replays a tool's successful result for `ttl` seconds. For tools that only read."""
 
-    def __init__(
-        self, ttl: float = 300, clock: Callable[[], float] = time.monotonic
-    ) -> None:
+    def __init__(self, ttl: float = 300, clock: Callable[[], float] = time.monotonic) -> None:
         self.ttl, self.clock = ttl, clock
         self.hits = self.misses = 0
         self.saved: dict[tuple[str, str], tuple[float, list[ToolChunk]]] = {}
@@ -22,9 +20,7 @@ class Cache(ToolMiddlewareBase):
     def clear(self) -> None:
         self.saved.clear()
 
-    async def on_tool_call(
-        self, tool: ToolBase, input_kwargs: Any, next_handler: Any
-    ) -> Any:
+    async def on_tool_call(self, tool: ToolBase, input_kwargs: Any, next_handler: Any) -> Any:
         now = self.clock()
         self.saved = {key: entry for key, entry in self.saved.items() if now < entry[0]}
         key = (tool.name, json.dumps(input_kwargs, sort_keys=True))

@@ -29,17 +29,13 @@ def create_users_database(path: Path) -> Path:
         for name in ["Alice", "Bob", "Charlie", "Diana", "Eve"]:
             status = "inactive" if name == "Charlie" else "active"
             row = (name, f"{name.lower()}@example.com", status)
-            connection.execute(
-                "INSERT INTO users (name, email, status) VALUES (?, ?, ?)", row
-            )
+            connection.execute("INSERT INTO users (name, email, status) VALUES (?, ?, ?)", row)
         connection.commit()
     return path
 
 
 def open_read_only(path: Path | str) -> sqlite3.Connection:
-    address = (
-        f"file:{quote(str(path), safe='')}?mode=ro"  # a folder's name may hold ? or #
-    )
+    address = f"file:{quote(str(path), safe='')}?mode=ro"  # a folder's name may hold ? or #
     return sqlite3.connect(address, uri=True, timeout=1)
 
 
@@ -50,9 +46,7 @@ RISKY_FUNCTIONS = {"load_extension", "fts3_tokenizer", "printf", "format"}
 
 def only_reading(action: int, table: str | None, name: str | None, *_: object) -> int:
     safe_function = action == sqlite3.SQLITE_FUNCTION and name not in RISKY_FUNCTIONS
-    return (
-        sqlite3.SQLITE_OK if action in READING or safe_function else sqlite3.SQLITE_DENY
-    )
+    return sqlite3.SQLITE_OK if action in READING or safe_function else sqlite3.SQLITE_DENY
 
 
 MAX_VALUE, MAX_RESULT = 500, 20_000  # characters
@@ -74,9 +68,7 @@ def read_rows(cursor: sqlite3.Cursor, max_rows: int) -> dict[str, Any]:
     columns = [column[0] for column in cursor.description or []]
     size = len(json.dumps(columns, ensure_ascii=False))
     if not columns or size > MAX_RESULT:
-        raise QueryError(
-            "Error: send one SELECT statement that names the columns you need."
-        )
+        raise QueryError("Error: send one SELECT statement that names the columns you need.")
     rows: list[list[Any]] = []
     truncated = False
     for whole in cursor:
@@ -91,28 +83,20 @@ def read_rows(cursor: sqlite3.Cursor, max_rows: int) -> dict[str, Any]:
 
 def explain(error: Exception) -> str:
     said = shorten(str(error))
-    if said.startswith(
-        ("not authorized", "authorization denied", "vtable constructor")
-    ):
+    if said.startswith(("not authorized", "authorization denied", "vtable constructor")):
         return f"Refused: {said}. This tool only reads tables. Send one plain SELECT."
     if said == "string or blob too big":
         return "Refused: a value is too large. Select fewer or shorter values."
-    if said.startswith(
-        ("unable to open", "file is not a database", "database ", "disk ")
-    ):
+    if said.startswith(("unable to open", "file is not a database", "database ", "disk ")):
         return "Error: the database is not available. Tell the user to try again later."
     return f"Error: {said.rstrip('.')}. Check the query against the schema, and send one SELECT."
 
 
-def guarded_query(
-    path: Path | str, sql: str, max_rows: int, stop: Event
-) -> dict[str, Any]:
+def guarded_query(path: Path | str, sql: str, max_rows: int, stop: Event) -> dict[str, Any]:
     try:
         with closing(open_read_only(path)) as connection:
             connection.set_authorizer(only_reading)
-            connection.setlimit(
-                sqlite3.SQLITE_LIMIT_LENGTH, 100_000
-            )  # bytes in any one value
+            connection.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, 100_000)  # bytes in any one value
             connection.set_progress_handler(stop.is_set, 1000)
             return read_rows(connection.execute(sql), max_rows)
     except (sqlite3.Error, ValueError) as error:
@@ -120,11 +104,7 @@ def guarded_query(
 
 
 def run_query(
-    path: Path | str,
-    sql: str,
-    max_rows: int = 50,
-    seconds: float = 5,
-    stop: Event | None = None,
+    path: Path | str, sql: str, max_rows: int = 50, seconds: float = 5, stop: Event | None = None
 ) -> dict[str, Any]:
     """Run one reading query within limits, or raise QueryError. Setting `stop` ends it early."""
     stop = stop or Event()
@@ -132,20 +112,14 @@ def run_query(
     try:
         return worker.submit(guarded_query, path, sql, max_rows, stop).result(seconds)
     except TimeoutError:
-        raise QueryError(
-            f"Refused: stopped after {seconds} s. Send a simpler query."
-        ) from None
+        raise QueryError(f"Refused: stopped after {seconds} s. Send a simpler query.") from None
     finally:
         stop.set()
         worker.shutdown(wait=False)
 
 
 def make_sql_tool(
-    path: Path | str,
-    schema_text: str,
-    max_rows: int = 50,
-    seconds: float = 5,
-    **options: Any,
+    path: Path | str, schema_text: str, max_rows: int = 50, seconds: float = 5, **options: Any
 ) -> FunctionTool:
     """The tool `execute_sql`. Any `options`, such as `middlewares`, go to FunctionTool."""
 
@@ -157,21 +131,13 @@ def make_sql_tool(
         """
         stop = Event()
         try:
-            result = await asyncio.to_thread(
-                run_query, path, sql, max_rows, seconds, stop
-            )
-            return ToolChunk(
-                content=[TextBlock(text=json.dumps(result, ensure_ascii=False))]
-            )
+            result = await asyncio.to_thread(run_query, path, sql, max_rows, seconds, stop)
+            return ToolChunk(content=[TextBlock(text=json.dumps(result, ensure_ascii=False))])
         except QueryError as error:
-            return ToolChunk(
-                content=[TextBlock(text=str(error))], state=ToolResultState.ERROR
-            )
+            return ToolChunk(content=[TextBlock(text=str(error))], state=ToolResultState.ERROR)
         finally:
             stop.set()  # if the agent was interrupted, so is the query
 
     tool = FunctionTool(execute_sql, is_read_only=True, **options)
-    tool.description += (
-        f"\nIf truncated is true, ask for less.\n\n{schema_text}".rstrip()
-    )
+    tool.description += f"\nIf truncated is true, ask for less.\n\n{schema_text}".rstrip()
     return tool

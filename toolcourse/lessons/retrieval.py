@@ -20,9 +20,7 @@ STOP_WORDS = re.compile(
 def keywords(text: str) -> list[str]:
     """The words worth searching for, in English or Chinese."""
     found: list[str] = []
-    for han, other in re.findall(
-        r"([\u4e00-\u9fff]+)|([^\W_\u4e00-\u9fff]+)", text.lower()
-    ):
+    for han, other in re.findall(r"([\u4e00-\u9fff]+)|([^\W_\u4e00-\u9fff]+)", text.lower()):
         found += rjieba.cut_for_search(han) if han else [other]
     return [word for word in found if not STOP_WORDS.fullmatch(word)]
 
@@ -31,9 +29,7 @@ class KeywordIndex:
     """BM25 over a list of texts."""
 
     def __init__(self, texts: list[str]) -> None:
-        self.db = sqlite3.connect(
-            ":memory:", check_same_thread=False
-        )  # tools may run in threads
+        self.db = sqlite3.connect(":memory:", check_same_thread=False)  # tools may run in threads
         # "porter" trims English endings, so that "laptops" matches "laptop".
         columns = "text UNINDEXED, words, tokenize=porter"
         self.db.execute(f"CREATE VIRTUAL TABLE docs USING fts5({columns})")
@@ -82,9 +78,7 @@ def make_embedder(llm: Connection) -> Embed | None:
 
 def cosine(a: list[float], b: list[float]) -> float:
     """How nearly two vectors point the same way, from -1 to 1."""
-    return sum(x * y for x, y in zip(a, b, strict=True)) / (
-        math.hypot(*a) * math.hypot(*b)
-    )
+    return sum(x * y for x, y in zip(a, b, strict=True)) / (math.hypot(*a) * math.hypot(*b))
 
 
 class VectorIndex:

@@ -29,9 +29,7 @@ def table_card(path: Path, table: str, question: str = "") -> str:
         return describe_table(connection, table, question)
 
 
-def make_metadata_tool(
-    path: Path, embed: Embed | None = None, top_k: int = 3
-) -> FunctionTool:
+def make_metadata_tool(path: Path, embed: Embed | None = None, top_k: int = 3) -> FunctionTool:
     """The tool `match_metadata`, for the tables that the database has now."""
     names = {table_card(path, name): name for name in table_names(path)}
     index = HybridIndex(list(names), embed)
@@ -43,9 +41,7 @@ def make_metadata_tool(
             question: What the user wants to know, in plain words.
         """
         found = index.search(question, top_k)
-        spare = [
-            card for card in names if card not in found
-        ]  # a small database is shown whole
+        spare = [card for card in names if card not in found]  # a small database is shown whole
         cards = [*found, *spare][:top_k]
         return "\n\n".join(table_card(path, names[card], question) for card in cards)
 
