@@ -127,6 +127,7 @@ def test_awkward_cells_and_headers_leave_the_card_valid_sql():
     db.close()
 
 
+@pytest.mark.slow
 def test_the_scored_questions_hold():
     lines = [x for f in BENCHMARK["CASES"].glob("*.jsonl") for x in f.read_bytes().splitlines()]
     verdicts = [BENCHMARK["judge"](json.loads(line))[0] for line in lines]
