@@ -1,9 +1,13 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
+BOOK_TOOLS := .venv/.book-tools
+INSTALL := $(if $(shell command -v uv),uv pip install --compile-bytecode --python $(BIN)/python,\
+	$(BIN)/python -m pip install) --quiet
+LOCK := uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate
 PYTEST := $(BIN)/python -m pytest -q -n auto --maxprocesses 4 --dist loadscope
 
-.PHONY: lab install lock notebooks lint test test-all
+.PHONY: lab install lock notebooks site lint test test-all test-live
 
 lab: $(INSTALLED)
 	$(BIN)/toolcourse lab $(ARGS)
@@ -14,10 +18,16 @@ $(INSTALLED): requirements.txt pyproject.toml
 	$(if $(shell $(PYTHON) -c 'import sys; sys.version_info >= (3, 11) and sys.stdout.write("ok")' 2>/dev/null),,\
 	$(error toolcourse needs Python 3.11 or newer, and '$(PYTHON)' is missing or older. Install one, or name it: make PYTHON=python3.12))
 	$(PYTHON) -m venv .venv
-	if command -v uv >/dev/null; \
-	then uv pip install --quiet --compile-bytecode --python $(BIN)/python -r requirements.txt; \
-	else $(BIN)/python -m pip install --quiet -r requirements.txt; fi
+	$(INSTALL) -r requirements.txt
 	touch $@
+
+# Learners need neither the site generator nor the browser driver, so they have their own lock.
+$(BOOK_TOOLS): $(INSTALLED) book/requirements.txt
+	$(INSTALL) -r book/requirements.txt
+	touch $@
+
+site: $(BOOK_TOOLS)
+	$(BIN)/python -m book.build
 
 # One chapter: make notebooks CHAPTERS=5
 notebooks: $(INSTALLED)
@@ -31,11 +41,15 @@ lint: $(INSTALLED)
 test: lint
 	$(PYTEST) -m "not slow" --nbval --nbval-current-env tests notebooks
 
-test-all: test
+test-all: test $(BOOK_TOOLS)
 	$(PYTEST) -m slow tests
+
+# On the real model in your settings, within caps: make test-live CHAPTERS=5 ARGS="--requests 50"
+test-live: $(INSTALLED)
+	$(BIN)/python -m scripts.live $(CHAPTERS) $(ARGS)
 
 # The exact versions for every platform, with no index address in them.
 lock:
-	uv pip compile --quiet --universal --python-version 3.11 --extra dev --no-header --no-annotate \
-		pyproject.toml -o requirements.txt
+	$(LOCK) --extra dev pyproject.toml -o requirements.txt
+	$(LOCK) --constraints requirements.txt book/requirements.in -o book/requirements.txt
 	echo "-e ." >> requirements.txt

@@ -1,0 +1,110 @@
+"""Lay the notebooks and docs out as in the repository, so that their links hold, and run Sphinx."""
+
+import argparse
+import hashlib
+import re
+import shutil
+import subprocess
+import sys
+import tarfile
+from html import escape
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import nbformat
+
+from toolcourse.course import course_notebooks, course_root
+from toolcourse.exercises.solutions import solution_for
+from toolcourse.notebook_files import read_notebook
+
+ROOT = course_root()
+MERMAID = "@mermaid-js/tiny@12.4.0"
+MERMAID_SHA256 = "3cdf7c097d6c27ff134023e2ee41289663f35382a1b5591295d82df43bcce97b"
+DIAGRAM = re.compile(r"^```mermaid\n(.*?)\n```$", re.MULTILINE | re.DOTALL)
+SCRIPTS = """
+<script defer src="../_static/mermaid.tiny.js"></script>
+<script defer src="../_static/diagrams.js"></script>
+"""
+FIRST_OF_PART_TWO = 11
+
+
+def stage_notebook(source: Path, target: Path) -> None:
+    """A notebook with its diagrams ready to draw, and each solution folded under its check."""
+    notebook = read_notebook(source)
+    pages, diagrams = [], 0
+    for before, cell in zip([None, *notebook.cells], notebook.cells, strict=False):
+        if cell.cell_type == "markdown":
+            cell.source, count = DIAGRAM.subn(
+                lambda found: f'<pre class="mermaid">{escape(found[1])}</pre>', cell.source
+            )
+            diagrams += count
+        pages.append(cell)
+        if before and "exercise" in before.metadata:
+            found = solution_for(before.metadata.exercise)
+            answer = f"````python\n{found.code}\n````\n\n{found.explanation}"
+            pages.append(_markdown(f"<details><summary>Solution</summary>\n\n{answer}\n\n</details>"))
+    notebook.cells = pages + ([_markdown(SCRIPTS)] if diagrams else [])
+    nbformat.write(notebook, target)  # type: ignore[no-untyped-call]
+
+
+def _markdown(text: str) -> nbformat.NotebookNode:
+    cell: nbformat.NotebookNode = nbformat.v4.new_markdown_cell(text)  # type: ignore[no-untyped-call]
+    return cell
+
+
+def stage(folder: Path) -> None:
+    """Every page. The README is the front page, with the navigation added."""
+    shutil.copytree(ROOT / "docs", folder / "docs")
+    shutil.copy(ROOT / "CONTRIBUTING.md", folder)
+    (folder / "notebooks").mkdir()
+    for path in course_notebooks():
+        stage_notebook(path, folder / "notebooks" / path.name)
+    lessons = [f"notebooks/{path.stem}" for path in course_notebooks()]
+    manual = [f"docs/{path.stem}" for path in sorted((ROOT / "docs").glob("*.md"))]
+    parts = {
+        "Part I: from a loop to MCP": lessons[:FIRST_OF_PART_TWO],
+        "Part II: agents to depend on": lessons[FIRST_OF_PART_TWO:],
+        "Manual": [*manual, "CONTRIBUTING"],
+    }
+    front = (ROOT / "README.md").read_text("utf-8")
+    for caption, pages in parts.items():
+        front += "\n".join(["\n```{toctree}", ":hidden:", f":caption: {caption}", *pages, "```\n"])
+    (folder / "index.md").write_text(front, "utf-8")
+
+
+def mermaid_script() -> bytes:
+    """Mermaid, to be served with the site. It is fetched once, and kept with the environment."""
+    archive = Path(sys.prefix, f"mermaid-{MERMAID_SHA256[:12]}.tgz")
+    if not archive.exists():
+        npm = shutil.which("npm") or sys.exit("The diagrams need npm, once. Install Node.js.")
+        with TemporaryDirectory() as scratch:
+            subprocess.run([npm, "pack", MERMAID], cwd=scratch, check=True, capture_output=True)
+            data = next(Path(scratch).glob("*.tgz")).read_bytes()
+        if hashlib.sha256(data).hexdigest() != MERMAID_SHA256:
+            sys.exit(f"npm's {MERMAID} is not the file that book/build.py expects.")
+        archive.write_bytes(data)
+    with tarfile.open(archive) as package:
+        script = package.extractfile("package/dist/mermaid.tiny.js")
+        assert script is not None
+        return script.read()
+
+
+def main() -> None:
+    """Build the site. A broken link is a warning to Sphinx, and warnings are errors here."""
+    parser = argparse.ArgumentParser("python -m book.build")
+    parser.add_argument("output", nargs="?", type=Path, default=ROOT / "site")
+    output = parser.parse_args().output
+    script = mermaid_script()
+    with TemporaryDirectory() as scratch:
+        pages = Path(scratch, "pages")
+        stage(pages)
+        folders = ["-c", ROOT / "book", "-d", Path(scratch, "cache"), pages, Path(scratch, "html")]
+        if subprocess.run([sys.executable, "-m", "sphinx", "-qW", *folders]).returncode:
+            sys.exit("The site was not built.")
+        shutil.copytree(Path(scratch, "html"), output, dirs_exist_ok=True)
+    (output / "_static" / "mermaid.tiny.js").write_bytes(script)
+    print(f"Open {output / 'index.html'}")
+
+
+if __name__ == "__main__":
+    main()

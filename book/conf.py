@@ -1,0 +1,15 @@
+"""Sphinx's settings. `book/build.py` lays out the pages."""
+
+project = html_title = "toolcourse"
+author = "The toolcourse authors"
+copyright = "2026, under the MIT licence"
+
+extensions = ["myst_nb"]
+nb_execution_mode = "off"  # the committed outputs are the ones that nbval checks
+myst_heading_anchors = 3
+
+html_theme = "sphinx_book_theme"
+html_theme_options = {"use_download_button": False, "navbar_persistent": []}
+html_static_path = ["static"]
+html_css_files = ["book.css"]
+html_copy_source = False
