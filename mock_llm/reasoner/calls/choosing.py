@@ -78,8 +78,10 @@ def _weights(clues: list[Word], form: Form) -> dict[Word, float]:
             match(word, form.detail) * 0.4,
         )
         if not _is_subject(word, form):
-            literal = stem(word.text) in form.named | form.described and word.senses & WRITES
-            literal = literal or word.low in CUES["searching"]
+            literal = stem(word.text) in form.named | form.described and bool(word.senses & WRITES)
+            literal = literal or (
+                word.low in CUES["searching"] and any(s.kind == "query" for s in form.slots)
+            )
             weight *= 1 if "DELETE" in word.senses else 0.6 if literal else 0.35
         if weight:
             found.setdefault(stem(word.text), (word, weight))

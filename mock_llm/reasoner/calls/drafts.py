@@ -1,6 +1,7 @@
 """A call in the making: its values so far, what it still lacks, and how to explain it."""
 
 import json
+import re
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -9,7 +10,9 @@ from mock_llm.reasoner.calls.filling import Pick, Picks, pairs_of
 from mock_llm.reasoner.calls.freetext import whole_request
 from mock_llm.reasoner.calls.results import likeness
 from mock_llm.reasoner.calls.schema import resolve, valid
-from mock_llm.reasoner.calls.slots import Form, Slot
+from mock_llm.reasoner.calls.slots import FREE_TEXT, Form, Slot
+
+EXAMPLE = re.compile(r"""(?:e\.g\.|such as|like|如)[,: '"]*([\w -]+)""")
 
 
 @dataclass(frozen=True)
@@ -90,8 +93,11 @@ def recalled(form: Form, call: Call) -> Picks:
     return picks
 
 
-def guessed(draft: Draft, question: str) -> Draft:
-    """The draft with a valid guess for each value that it lacks."""
+def guessed(draft: Draft, question: str, forced: bool = False) -> Draft:
+    """The draft with a valid guess for each value that it lacks.
+
+    The whole question stands in for a name or an id only when a call is `forced`.
+    """
     picks: Picks = {}
     for slot in draft.lacking:
         schema = slot.schema
@@ -101,7 +107,9 @@ def guessed(draft: Draft, question: str) -> Draft:
         low: Any = schema.get("minimum", schema.get("exclusiveMinimum", 0))
         high: Any = schema.get("maximum", schema.get("exclusiveMaximum", 0))
         text = whole_request(question)[: int(schema.get("maxLength", 500))]
-        guesses += [text, 1, low, low + 1, high, high - 1, False, {}, []]
+        guesses += EXAMPLE.findall(slot.description)
+        guesses += [text] if forced or slot.kind in FREE_TEXT else []
+        guesses += [1, low, low + 1, high, high - 1, False, {}, []]
         for value in guesses[:20] + guesses[-9:]:
             if valid(value, schema):
                 picks[slot] = Pick(slot, [value] if slot.many else value, source="a guess")

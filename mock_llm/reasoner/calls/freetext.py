@@ -88,7 +88,8 @@ def _trim(run: list[Word], form: Form, slot: Slot, verbatim: bool) -> list[Word]
     """Drop the request around the text: "add [buy stamps] to my list"."""
 
     def padding(word: Word) -> bool:
-        asks = bool(word.senses & {"GET", "ADD", "SET"} or word.low == "list")
+        asks = bool(word.senses & {"GET", "ADD", "SET"}) or word.low == "list"
+        asks = asks or (slot.kind == "query" and "TODAY" in word.senses)
         own = match(word, form.named | form.described) == 1 if form.general else is_own(word, form)
         named = word.text.istitle() and word.start > 0 and word.low != "i" and word is not run[0]
         return not (named or word.text[0].isdigit()) and (not word.content or own or asks)

@@ -180,7 +180,8 @@ def _forced(conversation: Conversation, forms: list[Form]) -> Plan:
             form, fill(form, text), f"A call is required, and {form.tool.name} fits best."
         )
         draft = draft.plus(from_results(draft.lacking, steps, text))
-        if call := guessed(draft, text).call():
+        full = guessed(draft, text, forced=True)
+        if call := full.call():
             missing = (_missing(draft),) if draft.lacking else ()
-            return Plan((call,), missing, guessed(draft, text).explain())
+            return Plan((call,), missing, full.explain())
     return Plan((), (), "A call is required, but no valid arguments could be found.")

@@ -354,3 +354,11 @@ def test_a_description_that_names_another_tool_leads_to_it(question):
 def test_a_remark_asks_for_nothing(remark):
     result = ask(remark, WEATHER, USER)
     assert (result.calls, result.missing) == ((), ())
+
+
+def test_a_guess_is_a_plausible_value_or_none():
+    city = {"type": "string", "description": "A city, such as Lima."}
+    with_example = tool("get_weather", "Get the weather.", city=city)
+    question = "What's the weather?"
+    assert calls(question, with_example, guess=True) == [("get_weather", {"city": "Lima"})]
+    assert ask(question, WEATHER, guess=True).missing[0].names == ("city",)
