@@ -11,7 +11,7 @@ Json = dict[str, Any]
 REMINDER = re.compile(r"\s*<system[-_](?:reminder|info|hint)>")
 FAILURE = re.compile(
     r"""\W*(?:\w*(?:error|exception)\b(?!["']?:\s*(?:null|none|false))|refused\b|failed\b|invalid\b
-    |input\ validation|traceback|unknown\ tool|错误|出错|失败)""",
+    |input\ validation|\w+\(\)\ (?:got|missing|takes)\b|traceback|unknown\ tool|错误|出错|失败)""",
     re.IGNORECASE | re.VERBOSE,
 )
 

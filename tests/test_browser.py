@@ -1,0 +1,125 @@
+"""What a learner sees, in a real browser: JupyterLab and the built site."""
+
+import functools
+import http.server
+import os
+import re
+import shutil
+import subprocess
+import sys
+import threading
+from html import unescape
+from urllib.parse import unquote, urldefrag
+
+import nbformat
+import pytest
+
+from toolcourse.course import course_root
+from toolcourse.notebook_files import read_notebook
+
+pytestmark = pytest.mark.slow
+PATIENCE = 180_000  # milliseconds; the machine may be busy with other tests
+
+
+@pytest.fixture
+def page():
+    from playwright.sync_api import sync_playwright
+
+    names = ("chromium", "chromium-browser", "google-chrome")
+    browser = next(filter(None, map(shutil.which, names)), None)
+    assert browser, "These tests need Chromium or Chrome on the PATH."
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=browser).new_page()
+        page.set_default_timeout(PATIENCE)
+        page.outside = []
+
+        def refuse(route):
+            page.outside.append(route.request.url)
+            route.abort()
+
+        page.route(re.compile(r"^https?://(?!127\.0\.0\.1[:/])"), refuse)
+        yield page
+
+
+@pytest.fixture
+def lab(tmp_path):
+    """JupyterLab on chapter 00 with no saved outputs, so whatever is seen has just been run."""
+    notebook = read_notebook(course_root() / "notebooks" / "00_start_here.ipynb")
+    for cell in notebook.cells:
+        if cell.cell_type == "code":
+            cell.outputs, cell.execution_count = [], None
+            cell.source = cell.source.replace("Hello!", "Hello! <b>$1 or $2</b>")
+    (tmp_path / "work").mkdir()
+    nbformat.write(notebook, tmp_path / "work" / "00_start_here.ipynb")
+    homes = {f"JUPYTER_{name}_DIR": str(tmp_path / name) for name in ("CONFIG", "DATA", "RUNTIME")}
+    command = [sys.executable, "-m", "toolcourse", "lab", "--no-browser", "--port=0"]
+    with subprocess.Popen(
+        command, cwd=tmp_path, env=os.environ | homes, stderr=subprocess.PIPE, encoding="utf-8"
+    ) as server:
+        try:
+            addresses = (re.search(r"http://127\.0\.0\.1:\d+\S+", line) for line in server.stderr)
+            address = next(filter(None, addresses))[0]
+            threading.Thread(target=server.stderr.read, daemon=True).start()
+            yield address
+        finally:
+            server.terminate()
+            server.wait()
+
+
+def test_a_learner_runs_a_notebook_and_sees_a_trace_and_feedback(lab, page):
+    page.set_viewport_size({"width": 1200, "height": 2400})
+    page.goto(lab)
+    page.get_by_text("Python 3 (toolcourse) | Idle").wait_for()
+    page.get_by_role("menuitem", name="Run", exact=True).click()
+    page.get_by_text("Run All Cells", exact=True).click()
+    outputs = page.locator(".jp-OutputArea-output")
+    outputs.get_by_text("Not yet: example").wait_for()
+    assert outputs.get_by_text("why: This is small talk.").is_visible()
+    assert outputs.get_by_text("Hello! <b>$1 or $2</b>", exact=True).is_visible()
+    hint = outputs.locator("details").get_by_text("Adding 2 and doubling")
+    assert not hint.is_visible()
+    outputs.get_by_text("Hint 1", exact=True).click()
+    assert hint.is_visible()
+    assert page.outside == []
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("site")
+    subprocess.run([sys.executable, "-m", "book.build", folder], cwd=course_root(), check=True)
+    return folder
+
+
+def test_the_site_has_no_broken_link_and_loads_nothing_from_elsewhere(site):
+    pages = [path for path in site.rglob("*.html") if "_static" not in path.parts]
+    assert len(pages) > 25
+    for path in pages:
+        html = path.read_text("utf-8")
+        for tag, target in re.findall(r'<(\w+)\b[^<>]*? (?:href|src)="([^"]*)"', html):
+            if re.match("(https?:)?//", target):
+                assert tag == "a", (path.name, target)
+            elif not target.startswith("data:"):
+                file, anchor = urldefrag(unescape(target))
+                found = path.parent / unquote(file.partition("?")[0]) if file else path
+                assert found.exists(), (path.name, target)
+                assert not anchor or f'id="{anchor}"' in found.read_text("utf-8"), target
+
+
+def test_the_site_draws_its_diagrams_fits_a_phone_and_can_be_searched(site, page):
+    handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=site)
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        try:
+            home = f"http://127.0.0.1:{server.server_port}"
+            page.set_viewport_size({"width": 390, "height": 800})
+            for path in sorted(site.glob("notebooks/*.html")):
+                page.goto(f"{home}/notebooks/{path.name}")
+                for diagram in page.locator("pre.mermaid").all():
+                    diagram.locator("svg").wait_for()
+                assert page.evaluate("document.documentElement.scrollWidth") <= 390, path.name
+                assert page.locator("article details[open]").count() == 0
+            page.goto(f"{home}/search.html?q=authorizer")
+            page.locator("#search-results a[href*='08_database_tool']").first.wait_for()
+        finally:
+            server.shutdown()
+    assert page.outside == []
