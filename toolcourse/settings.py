@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -12,6 +13,7 @@ from dotenv import dotenv_values
 from toolcourse.errors import CourseError
 
 REFUSALS = (400, 404, 405, 422, 500, 501)  # how servers say that they lack a feature
+HOW_TO_CONFIGURE = "Set TOOLCOURSE_PROVIDER, or TOOLCOURSE_BASE_URL and TOOLCOURSE_MODEL."
 
 
 @dataclass(frozen=True)
@@ -49,12 +51,21 @@ class Endpoint:
     base_url: str = field(repr=False)
     api_key: str = field(repr=False)
 
+    @property
+    def limit_parameter(self) -> str:
+        """OpenAI's newer models refuse the old name, and many other servers ignore the new one."""
+        return "max_completion_tokens" if self.provider == "openai" else "max_tokens"
+
+    def hide_key(self, text: str) -> str:
+        """Some servers repeat the key. A short one may be part of a word, which must survive."""
+        key = re.escape(self.api_key)
+        return re.sub(key if len(self.api_key) > 7 else rf"(?<!\w){key}(?!\w)", "[key]", text)
+
     def quote(self, error: Exception) -> str:
-        """A server's complaint on one line, without the key, which some servers repeat."""
+        """A server's complaint on one line, without the key."""
         body = getattr(error, "body", None)
         said = str((body.get("message") if isinstance(body, dict) else None) or error)
-        hidden = said.replace(self.api_key, "[key]") if len(self.api_key) > 7 else said
-        return " ".join(hidden.split())[:300]
+        return " ".join(self.hide_key(said).split())[:300]
 
 
 def read_settings() -> dict[str, str]:
@@ -98,6 +109,11 @@ def real_endpoint(settings: Mapping[str, str]) -> Endpoint | None:
         raise CourseError(
             f"{name} needs a key. Set TOOLCOURSE_API_KEY or {provider.key_variable}, "
             "or unset TOOLCOURSE_PROVIDER to use the offline mock."
+        )
+    if key and not (key.isascii() and key.isprintable()):  # the HTTP library's error would show it
+        raise CourseError(
+            "The key holds a character that no key has, such as a curly quote or a line break. "
+            "Copy it again."
         )
     embedding_model = settings.get("TOOLCOURSE_EMBEDDING_MODEL", provider.embedding_model)
     return Endpoint(name or "custom", model, embedding_model, base_url, key or "no-key")

@@ -1,0 +1,1 @@
+"""Maintenance scripts. They are run from a checkout, and are not in the wheel."""

@@ -1,0 +1,1 @@
+"""`make test-live`: the solved notebooks on the configured real model, within a budget."""
