@@ -9,7 +9,7 @@ permissions:
   contents: read
 
 jobs:
-  linux:
+  everything:
     runs-on: ubuntu-latest
     timeout-minutes: 60
     steps:
@@ -19,3 +19,30 @@ jobs:
           python-version: "3.11"
           cache: pip
       - run: bash .ci/run
+
+  # Installed with plain pip, as a learner without make does it.
+  platforms:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [ubuntu-latest, windows-latest, macos-latest]
+        python: ["3.11", "3.12", "3.13"]
+        exclude:
+          - {os: ubuntu-latest, python: "3.11"}
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 90
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: ${{ matrix.python }}
+          cache: pip
+      - run: python -m pip install -r requirements.txt
+      - run: toolcourse doctor
+      - name: Unit tests, notebooks and exercises
+        run: >-
+          python -m pytest -q -n auto --dist loadscope -m "not slow"
+          --nbval --nbval-current-env tests notebooks
+      - name: Learners' machines
+        if: ${{ !cancelled() }}
+        run: python -m pytest -q -n auto --dist loadscope -m slow tests/machines
