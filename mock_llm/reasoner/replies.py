@@ -117,13 +117,14 @@ def _report(step: Step, prompt: Prompt, *, several: bool) -> str:
     if not said:
         about = f' for "{subject}"' if subject else ""
         return prompt.say(f"{name} returned nothing{about}.", f"{name} 没有返回结果。")
-    if prompt.question in step.call.arguments.values() and said == step.result.strip():
-        return said  # it was handed the whole question, and answered in words
+    handed_over = prompt.question in step.call.arguments.values()
+    if said == step.result.strip() and (handed_over or (said[-1] in ".!。" and not several)):
+        return said  # the tool has already answered in words
     gap = "\n" if "\n" in said else prompt.say(" ", "")
     if subject and not any(value.lower() in said.lower() for value in values):
         return prompt.say(f"For {subject}:", f"{subject}：") + gap + said
-    if several or (said[-1] in ".!。" and said == step.result.strip()):
-        return said  # the tool already answered in a sentence
+    if several:
+        return said
     return prompt.say("Here is what I found:", "查询结果：") + gap + said
 
 

@@ -31,6 +31,7 @@ def after(result, question="What is the tide in Dover?", system=""):
         ('{"tides": [{"at": "06:10"}, {"at": "18:30"}]}', "For Dover:\n- at: 06:10\n- at: 18:30"),
         ("[]", 'get_tide returned nothing for "Dover".'),
         ("The call was declined by the user.", "All right, I have not run get_tide."),
+        ("Saved.", "Saved."),
         ("0", "For Dover: 0"),
         ("Error: the gauge is offline", "get_tide did not work. Error: the gauge is offline"),
     ],
