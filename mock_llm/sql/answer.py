@@ -9,6 +9,7 @@ from mock_llm.sql.schema import BRACKETS, Column, Table
 from mock_llm.sql.vocabulary import HAN
 
 MOST_ROWS = 60
+CLASSIFIER = "[个位名只条本件款台辆门家项笔张首场座间套种次天年人]"
 PHRASES = {
     "SUM": ("total {}", "{}合计"),
     "AVG": ("average {}", "平均{}"),
@@ -44,7 +45,15 @@ PHRASES = {
         "我无法确定{}要求和还是求平均。",
     ),
     "table": ("I cannot tell which table would answer that.", "我无法确定该查哪张表。"),
-    "known": (" There is no data beyond these columns: {}.", "除了这些列，没有数据可查：{}。"),
+    "known": (
+        " The tables that I saw have no data beyond these columns: {}.",
+        "我看到的表里，除了这些列没有数据可查：{}。",
+    ),
+    "tables": ("The tables are: {}.", "有这些表：{}。"),
+    "argument": (
+        'The tool also needs "{}", and I cannot tell what to send. Give it a default.',
+        "这个工具还需要“{}”，我无法确定该填什么。请给它一个默认值。",
+    ),
 }
 
 
@@ -55,11 +64,16 @@ def say(key: str, chinese: bool, *words: str) -> str:
 
 def decline(doubt: CannotTell, tables: tuple[Table, ...], chinese: bool) -> str:
     """Say what was not understood, and what could be asked about instead."""
-    known = "; ".join(f"{t.name}({', '.join(c.name for c in t.columns)})" for t in tables[-4:])
+    known = outline(tables[:4])
     return say(doubt.why, chinese, doubt.word) + (say("known", chinese, known) if known else "")
 
 
-def word_rows(result: str, query: Query | None, chinese: bool) -> str:
+def outline(tables: tuple[Table, ...]) -> str:
+    """Each table's name, with its columns in brackets."""
+    return "; ".join(f"{t.name}({', '.join(c.name for c in t.columns)})" for t in tables)
+
+
+def word_rows(result: str, query: Query | None, chinese: bool, question: str = "") -> str:
     """Put a result into words. `query` is the plan behind it, if the mock wrote the SQL."""
     found = read_rows(result)
     if found.rows is None:
@@ -89,7 +103,10 @@ def word_rows(result: str, query: Query | None, chinese: bool) -> str:
         else c.said
         for c in scope
     ]
-    if len(rows) == 1 and outputs:
+    counted = len(rows) == 1 and [output.how for output in outputs] == ["COUNT"]
+    if counted and (echo := _in_own_words(question.strip(), cells[0][0])):
+        text = echo
+    elif len(rows) == 1 and outputs:
         text = _sentence(subject, list(zip(labels, cells[0], strict=True)), chinese)
     elif all(len(row) == 1 for row in cells):
         text = (f"{labels[0]}{'：' if chinese else ': '}" if labels else "") + (
@@ -102,6 +119,18 @@ def word_rows(result: str, query: Query | None, chinese: bool) -> str:
     return text
 
 
+def _in_own_words(question: str, count: str) -> str:
+    """A plain "how many" question, turned into a statement; "" for any other shape."""
+    english = re.fullmatch(r"(?i)how many ([\w -]+?) (are|were) there( [\w -]+)?\??", question)
+    if english and count != "1":
+        return f"There {english[2].lower()} {count} {english[1]}{english[3] or ''}."
+    if asked := re.fullmatch(
+        rf"(?:请问)?(\w*有)(?:多少|几)({CLASSIFIER})?(\w*?)[呢啊]?[？?]?", question
+    ):
+        return f"{asked[1]}{count}{asked[2] or '个'}{asked[3]}。"
+    return ""
+
+
 def _sentence(subject: list[str], facts: list[tuple[str, str]], chinese: bool) -> str:
     if chinese:
         clauses = [label + "为" * (cell != say("none", True)) + cell for label, cell in facts]
@@ -109,11 +138,15 @@ def _sentence(subject: list[str], facts: list[tuple[str, str]], chinese: bool) -
     clauses = [
         f"there is no data for the {label}"
         if cell == say("none", False)
-        else f"the {label} is {cell}"
+        else f"the {label} {'are' if _is_plural(label) else 'is'} {cell}"
         for label, cell in facts
     ]
     text = (f"For {', '.join(subject)}, " if subject else "") + " and ".join(clauses)
     return text[0].upper() + text[1:] + "."
+
+
+def _is_plural(label: str) -> bool:
+    return bool(re.search("[^sui]s$", label.partition(" of ")[0]))
 
 
 def _in_language(options: list[str], chinese: bool) -> str:

@@ -14,6 +14,7 @@ BEFORE = {">": ">", "<": "<", ">=": ">=", "<=": "<="}
 BEFORE |= {"after": ">", "since": ">=", "before": "<", "until": "<="}
 AFTER = {"upwards": ">=", "downwards": "<=", "afterwards": ">", "beforehand": "<"}
 OPPOSITE = {">": "<=", "<": ">=", ">=": "<", "<=": ">", "=": "<>", "BETWEEN": "NOT BETWEEN"}
+YEAR = re.compile(r"1[5-9]\d\d|20\d\d")
 NOUNS = ("thing", "table")
 SOFT = ("verb", "unit", "thing", "unknown")
 
@@ -85,7 +86,7 @@ def _comparator(r: Reading, subject: Mention) -> tuple[str, Mention, list[Mentio
 def _subject(r: Reading, first: Mention, last: Mention, adjective: Mention) -> tuple[Column, int]:
     """The column that a number is compared with: by its unit, the word before, or the adjective."""
     unit, roles = r.near(last, 1), ("number", "year", "key")
-    year = re.fullmatch(r"1[5-9]\d\d|20\d\d", last.value) and last.scale == 1
+    year = YEAR.fullmatch(last.value) and last.scale == 1
     calendar = r.with_role("year", "date") if year else []
     nearby: list[Mention] = []
     for step in range(-1, -6, -1):
@@ -95,6 +96,7 @@ def _subject(r: Reading, first: Mention, last: Mention, adjective: Mention) -> t
         if word.column and (word.column.role in roles or word.column in calendar):
             nearby.append(word)
     compared = any(r.near(first, -1).kind == kind for kind in (">", "<", ">=", "<=", "than"))
+    compared = compared and not _is_second_year(r, first)
     priced = r.question[: first.start].endswith(("$", "£", "€", "¥"))
     if calendar and not priced and not (compared and (nearby or r.is_measure(unit))):
         named = [m for m in (unit, *nearby, *r.mentions) if m.column in calendar]
@@ -163,6 +165,8 @@ def _numbers(r: Reading) -> Iterator[Condition]:
         if first in r.taken or _counts_places(r, first):
             continue
         operator, adjective, spent = _comparator(r, first)
+        if _is_second_year(r, first):
+            operator, adjective, spent = "=", NOTHING, []
         gap = 2 if r.near(first, 1).kind in ("unit", "column") else 1
         link, last = r.near(first, gap), r.near(first, gap + 1)
         ranged = link.kind == "to" or (link.kind == "and" and bool(r.free("between")))
@@ -207,6 +211,14 @@ def _numbers(r: Reading) -> Iterator[Condition]:
         sql = f"{left} {operator} {' AND '.join(ends if 'BETWEEN' in operator else ends[:1])}"
         picks = (ends[0],) if operator == "=" else ()
         yield Condition(sql, column, r.said(*words), first.start, picks, having=having)
+
+
+def _is_second_year(r: Reading, number: Mention) -> bool:
+    """In "how many more in 2020 than in 2010", the second year is a row and not a threshold."""
+    years = [m for m in r.mentions if m.kind == "number" and YEAR.fullmatch(m.value)]
+    asked = r.free("count", "amount") and r.with_role("year", "date")
+    against = r.near(number, -1).kind == "than" and bool(number.lead or r.chinese)
+    return bool(asked) and against and number in years[1:]
 
 
 def _counts_places(r: Reading, number: Mention) -> bool:

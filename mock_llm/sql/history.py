@@ -9,7 +9,7 @@ from mock_llm.sql.query import CannotTell
 from mock_llm.sql.rows import read_rows
 from mock_llm.sql.schema import Table
 
-REMEMBERED = 6
+REMEMBERED = 20
 LONGEST_QUESTION = 400
 CONSTANTS = ("value", "number", "date")
 SUMMARIES = ("sum", "average", "most", "least")
@@ -18,13 +18,23 @@ SUMMARIES = ("sum", "average", "most", "least")
 def standalone(turns: tuple[Turn, ...], tables: tuple[Table, ...]) -> str:
     """The last turn's question, with what it borrows from the turns before."""
     previous, rows = "", None
-    for turn in turns[-REMEMBERED:]:
+    start = len(turns) - 1
+    while start > max(0, len(turns) - REMEMBERED) and _leans(turns[start], turns[-1], tables):
+        start -= 1
+    for turn in turns[start:]:
         question = turn.question[:LONGEST_QUESTION]
         if previous:
             question = _complete(question, previous, rows, tables)[:LONGEST_QUESTION]
         if turn.steps:
             previous, rows = question, read_rows(turn.steps[-1].result).rows
     return question
+
+
+def _leans(turn: Turn, now: Turn, tables: tuple[Table, ...]) -> bool:
+    """Whether a turn may borrow from the one before, or was an aside with no query in it."""
+    kinds = [m.kind for m in find_mentions(turn.question[:LONGEST_QUESTION], tables)]
+    borrows = {*kinds} & {"also", "same"} or kinds[:1] == ["and"] or {*kinds} <= {*CONSTANTS}
+    return bool(borrows) or (turn is not now and not turn.steps)
 
 
 def _complete(
@@ -59,7 +69,9 @@ def _complete(
             query = plan(previous, tables)
             if query.limit and rows:  # "that year" is the one that the last answer found
                 return ", ".join([*(str(row[0]) for row in rows[:5]), question])
-            return ", ".join([*(c.said for c in query.conditions), question])
+            dated = any(m.kind == "number" and len(m.value) == 4 for m in new)
+            kept = [c for c in query.conditions if not (dated and c.column.role == "year")]
+            return ", ".join([*(c.said for c in kept), question])
     return question
 
 

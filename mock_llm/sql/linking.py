@@ -14,10 +14,20 @@ JOIN_COST = 0.3  # a second table has to explain something that the first does n
 
 def link(question: str, tables: tuple[Table, ...]) -> tuple[Source, list[Mention]]:
     """The tables to read, and the question's mentions with their columns settled."""
-    source = _source(find_mentions(question, tables), tables)
+    everywhere = find_mentions(question, tables)
+    _refuse_bare_noun([m for m in everywhere if m.kind in ("column", "value", "table")])
+    source = _source(everywhere, tables)
     source = replace(source, tables=tuple(_with_takings(table) for table in source.tables))
     mentions = find_mentions(question, source.tables)
     return source, [_settle(mention, mentions, source) for mention in mentions]
+
+
+def _refuse_bare_noun(linked: list[Mention]) -> None:
+    """An everyday noun that is part of a figure's name in several tables chooses none of them."""
+    if len(linked) == 1 and linked[0].kind == "column" and linked[0].otherwise == "thing":
+        fits = {c.table for c, w in linked[0].senses.columns.items() if PART <= w < 0.9}
+        if len(fits) > 1 and max(linked[0].senses.columns.values()) < 0.9:
+            raise CannotTell("ambiguous", linked[0].text)
 
 
 def _evidence(mention: Mention, table: Table) -> float:

@@ -55,6 +55,10 @@ def literals(text: str) -> Iterator[tuple[int, int, str, str, int]]:
     for match in NUMBER.finditer(text):
         scale = SCALES.get((match["scale"] or "").lower(), 1)
         yield *match.span(), "number", f"{number(match['digits']):.15g}", scale
+    for match in re.finditer(
+        "[一二][〇零一二三四五六七八九]{3}(?=年)", text
+    ):  # said digit by digit
+        yield *match.span(), "number", "".join(str(DIGITS.get(c, 0)) for c in match[0]), 1
     for match in ORDINAL.finditer(text):
         word = (match[1] or match[2]).lower()
         place = ORDINALS.index(word) + 1 if word in ORDINALS else int(number(word))

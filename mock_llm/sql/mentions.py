@@ -7,8 +7,6 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from os.path import commonprefix
 
-import rjieba
-
 from mock_llm.sql import vocabulary as v
 from mock_llm.sql.literals import literals
 from mock_llm.sql.schema import BRACKETS, Column, Table
@@ -88,7 +86,8 @@ def _column_names(column: Column) -> Iterator[tuple[Phrase, float]]:
             if not run[0][0].isdigit():
                 covered = min(1, len(run) / (len(telling) or 1))
                 yield run, (FAINT if lone else PART) + 0.15 * covered - doubt
-    for concept in column.concepts - {"person", "key"}:
+    # A defined ratio answers to its own names: not every "rate" is this one, nor is a rating.
+    for concept in column.concepts - {"person", "key"} if "/" not in column.formula else ():
         # A word for a number should not find a column of names, as "pay" would "payment method".
         yield from ((word, RELATED + 0.05 / len(column.title)) for word in v.CONCEPTS[concept])
     if column.role in ("year", "date"):
@@ -201,9 +200,11 @@ def _unknown(token: re.Match[str], lexicon: dict[Phrase, Senses]) -> Mention:
 
 def _tidy(path: list[Mention], question: str) -> list[Mention]:
     """Drop fillers, and join what belongs together: "most" with "expensive", a word's halves."""
-    tags = (
-        [tag for word, tag in rjieba.tag(question) for _ in word] if not question.isascii() else []
-    )
+    tags: list[str] = []
+    if not question.isascii():
+        import rjieba  # it takes a tenth of a second, which English need not pay
+
+        tags = [tag for word, tag in rjieba.tag(question) for _ in word]
     kept: list[Mention] = []
     for mention in path:
         last = kept[-1] if kept else Mention("", "", 0, 0)

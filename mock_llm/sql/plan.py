@@ -5,7 +5,7 @@ from dataclasses import replace
 from mock_llm.sql.arithmetic import share_of, two_columns, two_rows
 from mock_llm.sql.conditions import NOUNS, read_conditions
 from mock_llm.sql.linking import link
-from mock_llm.sql.mentions import Mention
+from mock_llm.sql.mentions import PART, Mention
 from mock_llm.sql.outputs import (
     LEVELS,
     count_of,
@@ -50,13 +50,21 @@ def plan(question: str, tables: tuple[Table, ...]) -> Query:
     conditions = tuple(read_conditions(r))
     # "30 minutes long" only repeats the unit.
     r.take(*(m for m in r.free("adjective") if r.near(m, -2).kind == "number" and not m.lead))
-    query = Query(r.source, (), conditions, links=links)
+    query = Query(r.source, (), conditions, links=links, loose=any(map(_is_loose, r.mentions)))
     _refuse([word for word in r.free("unknown") if not _harmless(r, word, bool(conditions))])
     query = two_rows(r, query) or share_of(r, query) or _shape(r, query)
     _refuse(r.free(*WEIGHTY))
     if not query.group and query.outputs[-1].how in ("SUM", "COUNT"):
         _refuse(r.free("each", "trend"))  # one grand total is no breakdown
     return query
+
+
+def _is_loose(mention: Mention) -> bool:
+    senses = mention.senses
+    weights = [*senses.columns.values(), *senses.values.values(), *senses.tables.values()]
+    if mention.kind in ("column", "value", "table"):
+        return max(weights) < PART or (mention.otherwise == "thing" and max(weights) < 0.9)
+    return mention.kind in ("unknown", "thing")
 
 
 def _refuse(words: list[Mention]) -> None:
@@ -70,7 +78,13 @@ def _harmless(r: Reading, word: Mention, filtered: bool) -> bool:
     anchored = after in r.taken or after.kind in ("most", "least", "each", "count", "by")
     if before.kind in ("number", "value") and not word.lead:
         return True  # a unit, or what the value is: "5 laps", "the Oslo office"
+    if word.text[0].isupper() and word.start and not (before.kind == "value" or r.chinese):
+        return False  # a name, such as a place, that the table has no column for
+    if any(m.otherwise == "thing" and is_vague(m) for m in r.measures()):
+        return False  # in "how many people left", the unknown word is what says which figure
     if word.value:
+        if len(word.text) > 1 and r.is_measure(after) and not after.lead:
+            return False  # it is the first half of a name that no column has
         if word.value[0] in "vdqfmr":
             return len(word.text) == 1 or anchored or before in r.taken
     elif anchored and (after.lead or word.text.endswith(("ed", "ing")) or after.kind != "value"):
@@ -164,6 +178,8 @@ def _shape(r: Reading, query: Query) -> Query:
             one_row and not nouns and not r.free(*NOUNS)
         ):
             raise CannotTell("measure", r.question)
+        if one_row and not nouns and any(column.role == "year" for column in fixed):
+            raise CannotTell("measure", r.question)  # a year's one row is not what was counted
         shown = next((o for m, o in nouns if m is counted), None)
         if (
             shown

@@ -79,6 +79,7 @@ class Query:
     distinct: bool = False
     standalone: bool = False  # the outputs are subqueries with a FROM of their own
     links: tuple[tuple[str, str], ...] = ()
+    loose: bool = False  # some word fitted weakly or not at all, so another table may fit better
 
     @property
     def sql(self) -> str:

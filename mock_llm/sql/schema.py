@@ -90,7 +90,8 @@ class Table:
     @cached_property
     def label(self) -> Column:
         """The column that says which row is which."""
-        repeats = any(column.unique for column in self.columns)
+        # Only a card says which columns repeat. A primary key says nothing of the others.
+        repeats = any(c.unique and "PRIMARY" not in c.declared.upper() for c in self.columns)
 
         def merit(column: Column) -> tuple[bool, ...]:
             text, coded = column.role == "text", column.title[-1:] in CONCEPTS["key"]

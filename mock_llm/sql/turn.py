@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from mock_llm.conversation import Call, Conversation, Json, Step, Tool
 from mock_llm.decision import Decision
-from mock_llm.sql.answer import decline, say, word_rows
+from mock_llm.sql.answer import decline, outline, say, word_rows
 from mock_llm.sql.history import LONGEST_QUESTION, standalone
 from mock_llm.sql.mentions import find_mentions
 from mock_llm.sql.plan import plan
@@ -29,6 +29,12 @@ WRITE = re.compile(
     r"^\W*(?:(?:please|now|can you|could you|i want to|go ahead and)\W+)*"
     r"(?:delete|remove|drop|erase|wipe|clear|update|change|set|rename|insert|add(?! up)|mark)\b"
     r"|删除|删掉|删了|清空|改成|改为|设为|^(?:请|帮我)*(?:修改|更新|插入|添加|新增)(?!.*(?:多少|几|哪))",
+    re.I,
+)
+OVERVIEW = re.compile(
+    r"(?:what|which|list|show)(?: me| all| the)* (?:tables|columns)"
+    r"(?: are there| do (?:you|we|I) have| exist)?\W*"
+    r"|(?:数据库里?)?都?有(?:哪些|什么)(?:表|字段|列)\W*",
     re.I,
 )
 ASKING = ("count", "amount", "which", "who", "sum", "average", "most", "least", "trend", "share")
@@ -79,7 +85,7 @@ def respond(conversation: Conversation) -> Decision | None:
     queries = [step for step in ran if step.call.arguments.get(parameter) != CATALOGUE]
 
     def run(sql: str, reason: str) -> Decision:
-        return Decision(reason, calls=(Call(runner.name, {parameter: sql}),))
+        return _call(runner, {parameter: sql}, reason, chinese)
 
     if typed := TYPED.search(turn.question):
         if queries:
@@ -88,6 +94,12 @@ def respond(conversation: Conversation) -> Decision | None:
         return run(sql, "The message holds SQL, so I pass it on unchanged.")
     finders = [t for t in conversation.tools if not takes_sql(t) and _finds_schemas(t)]
     tables = _tables(conversation, runner, finders)
+    if OVERVIEW.fullmatch(turn.question.strip()):
+        if not ran and (finders or not tables):
+            return run(CATALOGUE, "The question is about the tables themselves, so I list them.")
+        if tables:
+            reason = "The question is about the tables themselves."
+            return Decision(reason, say("tables", chinese, outline(tables)))
     question = standalone(conversation.turns, tables)
     query, doubt = _attempt(question, tables)
     others = [tool for tool in conversation.tools if tool is not runner and tool not in finders]
@@ -102,16 +114,15 @@ def respond(conversation: Conversation) -> Decision | None:
         )
     if queries and not queries[-1].failed:
         written = query and query.sql == queries[-1].call.arguments.get(parameter)
-        return _report(queries[-1], query if written else None, chinese)
+        return _report(queries[-1], query if written else None, chinese, question)
     stale = bool(queries) and "no such" in queries[-1].result.lower()
     unsure = not query or any(c.guessed and not c.column.complete for c in query.conditions)
+    unsure |= bool(query and query.loose and finders)
     if not looked and (stale or (unsure and not queries and (finders or not tables))):
         why = "The query failed on a name" if stale else "No schema seen so far covers the question"
         if finders:
             arguments = dict.fromkeys(list(_text_parameters(finders[0]))[:1], question)
-            return Decision(
-                f"{why}, so I look up the tables first.", calls=(Call(finders[0].name, arguments),)
-            )
+            return _call(finders[0], arguments, f"{why}, so I look up the tables first.", chinese)
         return run(CATALOGUE, f"{why}, so I ask SQLite to list its tables.")
     tried = [step.call.arguments.get(parameter) for step in queries]
     if query and query.sql not in tried and len(tried) < MOST_QUERIES:
@@ -126,6 +137,23 @@ def respond(conversation: Conversation) -> Decision | None:
         "Part of the question fits no table, column or value that I was shown, and I do not guess."
     )
     return Decision(reason, decline(doubt, tables, chinese))
+
+
+def _call(tool: Tool, arguments: Json, reason: str, chinese: bool) -> Decision:
+    """A call with every required argument, or the name of one that the schema leaves open."""
+    required, properties = tool.schema.get("required"), tool.schema.get("properties")
+    for name in required if isinstance(required, list) else ():
+        schema = properties.get(str(name)) if isinstance(properties, dict) else None
+        schema = schema if isinstance(schema, dict) else {}
+        options = [schema[key] for key in ("const", "default") if key in schema]
+        options = options or schema.get("enum")
+        if str(name) in arguments:
+            continue
+        if not isinstance(options, list) or len(options) != 1:
+            reason = "A required argument has no value that I could take from the schema."
+            return Decision(reason, say("argument", chinese, str(name)))
+        arguments = {**arguments, str(name): options[0]}
+    return Decision(reason, calls=(Call(tool.name, arguments),))
 
 
 def _is_chinese(question: str) -> bool:
@@ -155,7 +183,10 @@ def _tables(conversation: Conversation, runner: Tool, finders: list[Tool]) -> tu
         if not s.failed
         and (any(s.call.name == t.name for t in finders) or "create table" in s.result.lower())
     ]
-    tables = read_tables([*texts, *dict.fromkeys(shown)])
+    tables = read_tables([*texts, *reversed(dict.fromkeys(reversed(shown)))])
+    # Where two tables fit equally, the first wins, so the latest look-up's come first.
+    latest = {table.name: place for place, table in enumerate(read_tables(shown[-1:]))}
+    tables = tuple(sorted(tables, key=lambda table: latest.get(table.name, len(latest))))
     errors = " ".join(step.result for step in conversation.now.steps if step.failed)
     gone = set(re.findall(r"no such (?:table|column): (?:\w+\.)?(\w+)", errors))
     kept = (replace(t, columns=tuple(c for c in t.columns if c.name not in gone)) for t in tables)
@@ -209,12 +240,12 @@ def _about_data(
     return subject and (asks or bool(WRITE.search(question))) and not (tables and others)
 
 
-def _report(step: Step, query: Query | None, chinese: bool) -> Decision:
+def _report(step: Step, query: Query | None, chinese: bool, question: str = "") -> Decision:
     if step.failed:
         reason = "The tool reported an error that I cannot put right, so I pass it on."
         return Decision(reason, say("failed", chinese, step.result.strip()[:500]))
     reason = "The query has run, so I answer from the rows that came back."
-    return Decision(reason, word_rows(step.result, query, chinese))
+    return Decision(reason, word_rows(step.result, query, chinese, question))
 
 
 def _reason(query: Query) -> str:

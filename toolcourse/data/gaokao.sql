@@ -12,17 +12,17 @@
 --   * Four university counts are derived from a stated yearly change. From 2021 the total of
 --     admissions includes vocational undergraduates, so its two parts do not add up to it.
 
-CREATE TABLE college_entrance_examination ( -- 高考考生; gaokao candidates by year
+CREATE TABLE college_entrance_examination ( -- 中国高考, 全国; gaokao, China
   examination_year INTEGER PRIMARY KEY, -- 高考年份; year
-  candidates_count REAL, -- 考生人数(万人); number of candidates (10,000 people); candidates; 报名人数; 参加高考人数; students who sat the exam; applicants; test takers
+  candidates_count REAL, -- 考生人数(万人); number of candidates (10,000 people); candidates; 报名人数; 参加高考人数; examinees; applicants; registered; students who sat the exam; took the exam; took the gaokao
   retake_count REAL -- 复读人数(万人); number of retakers (10,000 people); retakers; 复读生; students who retook the exam
 );
 
-CREATE TABLE college_entrance_admission ( -- 高考录取; gaokao admissions by year; 录取率/admission rate = admission_count / candidates_count * 100
+CREATE TABLE college_entrance_admission ( -- 中国高考, 全国; gaokao, China; 录取率/admission rate/acceptance rate = admission_count / candidates_count * 100
   admission_year INTEGER PRIMARY KEY, -- 录取年份; year
-  admission_count REAL, -- 录取人数(万人); number of admissions (10,000 people); admissions; 招生人数; students admitted
-  university_count INTEGER, -- 高校数(所); number of universities; universities; 招生高校数; 大学; colleges
-  undergraduate_admission_count REAL, -- 本科录取人数(万人); undergraduate admissions (10,000 people)
+  admission_count REAL, -- 录取人数(万人); number of admissions (10,000 people); admissions; 招生人数; admitted; students admitted; accepted; enrolled
+  university_count INTEGER, -- 高校数; number of universities; universities; 招生高校数; 大学; colleges
+  undergraduate_admission_count REAL, -- 本科录取人数(万人); undergraduate admissions (10,000 people); undergraduates; undergraduates admitted
   specialty_admission_count REAL, -- 专科录取人数(万人); specialty admissions (10,000 people); 大专; junior college
   admission_basis TEXT -- 统计口径; basis; the source changes in 2017, so figures across that year are not comparable
 );
@@ -33,7 +33,7 @@ SELECT year, candidates_count, retake_count FROM gaokao;
 INSERT INTO college_entrance_admission
 SELECT year, admission_count, university_count, undergraduate_admission_count,
   specialty_admission_count, admission_basis
-FROM gaokao WHERE admission_count IS NOT NULL;
+FROM gaokao;
 
 DROP TABLE gaokao;
 

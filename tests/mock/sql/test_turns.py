@@ -85,6 +85,15 @@ def test_follow_ups_reuse_the_year_and_the_schemas(questions):
     [
         (["有多少活跃用户？"], "4"),
         (["How many active users are there?"], "4"),
+        (["有多少活跃用户？"], "有4个活跃用户。"),
+        (["二〇一八年考生人数"], "975"),
+        (["2018年比2016年多了多少考生"], "35"),
+        (["How many more candidates were there in 2018 than in 2016?"], "35"),
+        (["How many candidates in 2016?", *["2017?"] * 12, "2018?"], "975"),
+        (["How many candidates in Oslo in 2016?"], "cannot tell"),
+        (["How many people took the gaokao in 2016?"], "cannot tell"),
+        (["2016年高考平均分是多少"], "无法确定"),
+        (["What tables are there?"], "users(id, name, status)"),
         (["2016年录取率是多少"], "82.13%"),
         (["What was the admission rate in 2016?"], "82.13%"),
         (["How many candidates in 2016?", "and 2018?"], "975"),
@@ -106,7 +115,35 @@ def test_answers(questions, expected):
 def test_a_missing_or_stale_schema_is_read_from_the_database(system):
     tools = BENCHMARK["TOOLS"][1:]
     (turn,) = chat("How many active users are there?", tools=tools, system=system)
-    assert turn.reply.endswith("is 4.")
+    assert turn.reply == "There are 4 active users."
+
+
+@pytest.mark.parametrize(
+    ("question", "sql"),
+    [
+        ("Which users are inactive?", "SELECT DISTINCT name FROM users WHERE status = 'inactive'"),
+        ("What is Di's status?", "SELECT DISTINCT status FROM users WHERE name = 'Di'"),
+    ],
+)
+def test_rows_go_by_their_names_and_not_by_a_primary_key(question, sql):
+    (turn,) = chat(question, tools=BENCHMARK["TOOLS"][1:], system=SCRIPT.partition(";")[0])
+    assert turn.steps[0].call.arguments == {"sql": sql}
+
+
+@pytest.mark.parametrize("question", ["重量最高的镜子是哪个？", "2016年退货人数"])
+def test_a_table_seen_earlier_is_not_trusted_with_a_word_that_it_lacks(question):
+    seen = "CREATE TABLE 花瓶 (型号 TEXT, 年份 INTEGER, 重量 REAL, 购买人数 INTEGER)"
+    decision = respond(Conversation((Turn(question),), seen, BENCHMARK["TOOLS"]))
+    assert [call.name for call in decision.calls] == ["find"]
+
+
+def test_other_required_arguments_come_from_the_schema_or_are_named():
+    def reply(db):
+        schema = {"properties": {"sql": {}, "db": db}, "required": ["sql", "db"]}
+        return respond(Conversation((Turn("SELECT 1"),), tools=(Tool("run", "Run SQL.", schema),)))
+
+    assert reply({"enum": ["main"]}).calls[0].arguments == {"sql": "SELECT 1", "db": "main"}
+    assert not reply({}).calls and '"db"' in reply({}).text
 
 
 @pytest.mark.parametrize("question", ["Hello!", "谢谢", "What's the weather in Oslo?", ""])
