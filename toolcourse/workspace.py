@@ -13,6 +13,7 @@ import nbformat
 
 from toolcourse.course import course_notebooks
 from toolcourse.errors import CourseError
+from toolcourse.kernel_setup import bypass_proxy_for_loopback
 from toolcourse.kernels import write_kernel_spec
 from toolcourse.notebook_files import read_notebook, solved
 
@@ -45,11 +46,13 @@ def init(folder: Path, *, with_answers: bool = False) -> None:
 def lab(folder: Path, jupyter_options: Sequence[str] = ()) -> int:
     """Run JupyterLab on `folder` until it is closed, with this Python as its kernel."""
     init(folder)
+    bypass_proxy_for_loopback()  # JupyterLab itself cannot start with a socks:// proxy
     command = [
         sys.executable,
         *("-m", "jupyterlab"),
         f"--ServerApp.root_dir={folder.resolve()}",
         f"--LabApp.default_url=/lab/tree/{course_notebooks()[0].name}",
+        "--LabApp.extension_manager=readonly",  # the default one looks extensions up online
         *(["--allow-root"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []),
         *jupyter_options,
     ]

@@ -18,7 +18,8 @@ from toolcourse.doctor.finding import Finding
 from toolcourse.kernel_setup import prepare_kernel
 from toolcourse.settings import read_settings, real_endpoint
 
-REINSTALL = "Install the locked versions again: python -m pip install -r requirements.txt"
+REINSTALL = "Install the course again, in a new virtual environment."
+PROXY_KINDS = ("http", "https", "socks", "socks5", "socks5h")
 SERVER = "from mcp.server.mcpserver import MCPServer; MCPServer('s', log_level='ERROR').run()"
 
 
@@ -27,18 +28,20 @@ def packages() -> Iterator[Finding]:
     from packaging.requirements import Requirement
 
     yield Finding("ok", f"Python {platform.python_version()} at {sys.executable}")
-    wrong = []
+    wrong = {}
     for need in map(Requirement, metadata.requires("toolcourse") or []):
         if need.marker is None:
             try:
                 version = metadata.version(need.name)
             except metadata.PackageNotFoundError:
-                wrong.append(f"{need.name} is missing")
+                wrong[need] = f"{need.name} is missing"
                 continue
             if not need.specifier.contains(version, prereleases=True):
-                wrong.append(f"{need.name} is {version}, and the course needs {need.specifier}")
+                wrong[need] = f"{need.name} is {version}, and the course needs {need.specifier}"
     if wrong:
-        yield Finding("FAULT", f"{'; '.join(wrong)}.", REINSTALL)
+        wanted = " ".join(f'"{need}"' for need in wrong)
+        fix = f"With the Python named above, run: python -m pip install {wanted}"
+        yield Finding("FAULT", f"{'; '.join(wrong.values())}.", fix)
     else:
         yield Finding("ok", "Every library is at a version that the course allows.")
 
@@ -62,14 +65,30 @@ def kernel() -> Iterator[Finding]:
 
 def proxies() -> Iterator[Finding]:
     """Only the names are shown, since a proxy's address may hold a password."""
-    schemes = sorted(urllib.request.getproxies().keys() & {"http", "https", "all"})
-    if schemes:
-        names = ", ".join(f"{scheme.upper()}_PROXY" for scheme in schemes)
+    kinds = {
+        f"{scheme.upper()}_PROXY": address.partition("://")[0] if "://" in address else "http"
+        for scheme, address in sorted(urllib.request.getproxies().items())
+        if scheme in ("http", "https", "all")
+    }
+    if kinds:
         yield Finding(
             "note",
-            f"A proxy is set ({names}). connect() goes round it to reach the mock.",
+            f"A proxy is set ({', '.join(kinds)}). connect() goes round it to reach the mock.",
             "In programs that do not call connect(), set NO_PROXY=127.0.0.1,localhost.",
         )
+    for name, kind in kinds.items():
+        what = f"{name} starts with {kind}://, which the openai library refuses."
+        if kind == "socks":
+            yield Finding("note", f"{what} connect() reads it as socks5://.", "Write socks5://.")
+        elif kind.lower() not in PROXY_KINDS:
+            yield Finding("FAULT", what, f"Unset {name}, or give an http:// or socks5:// address.")
+
+
+def certificates() -> Iterator[Finding]:
+    """A removed conda environment leaves this behind, and a client loads it even for http://."""
+    if (path := os.environ.get("SSL_CERT_FILE")) and not os.path.isfile(path):
+        what = f"SSL_CERT_FILE names {path}, which is not a file, so no client can start."
+        yield Finding("FAULT", what, "Unset SSL_CERT_FILE.")
 
 
 def encodings() -> Iterator[Finding]:
@@ -130,9 +149,15 @@ def the_mock() -> Iterator[Finding]:
     from mock_llm import MockLLM
 
     prepare_kernel()
-    with MockLLM() as mock, OpenAI(base_url=mock.base_url, api_key=mock.api_key) as client:
+    with MockLLM() as mock:
         try:
-            client.chat.completions.create(model="m", messages=[{"role": "user", "content": "Hi"}])
+            with OpenAI(base_url=mock.base_url, api_key=mock.api_key) as client:
+                client.chat.completions.create(
+                    model="m", messages=[{"role": "user", "content": "Hi"}]
+                )
+        except (ValueError, OSError) as error:  # its text may quote a proxy's address
+            what = f"The openai library cannot make a client ({type(error).__name__})."
+            yield Finding("FAULT", what, "Check your proxy settings and SSL_CERT_FILE.")
         except APIConnectionError:
             fix = "Let Python reach 127.0.0.1 in your firewall or VPN."
             yield Finding("FAULT", "The mock started, but could not be reached.", fix)
@@ -166,6 +191,6 @@ def sqlite() -> Iterator[Finding]:
 
 # `the_mock` repairs the proxy settings and stderr, so it comes after they have been looked at.
 EXAMINATIONS = (
-    *(packages, kernel, proxies, encodings, folder, stderr, settings),
+    *(packages, kernel, proxies, certificates, encodings, folder, stderr, settings),
     *(the_mock, mcp_over_stdio, sqlite),
 )
