@@ -1,5 +1,7 @@
 """Time the assistant on 100,000 rows, and see whether it finds the right table among 50.
 
+Times are this process's CPU seconds, the mock's included, so other programs disturb them less.
+
 python benchmarks/big_tables.py [--misses]
 """
 
@@ -58,12 +60,12 @@ async def is_answered(agent: Agent, question: str, figure: float) -> bool:
 
 def bare_load(file: Path) -> float:
     """Seconds to copy a clean file into SQLite with no sniffing, typing or checks."""
-    start = time.perf_counter()
+    start = time.process_time()
     with closing(sqlite3.connect(file.with_suffix(".bare"))) as connection, connection:
         connection.execute("CREATE TABLE t (a, b, c, d, e, f)")
         with file.open(encoding="utf-8", newline="") as text:
             connection.executemany("INSERT INTO t VALUES (?, ?, ?, ?, ?, ?)", csv.reader(text))
-    return time.perf_counter() - start
+    return time.process_time() - start
 
 
 async def many_rows(llm: Connection, folder: Path) -> None:
@@ -102,15 +104,15 @@ async def many_rows(llm: Connection, folder: Path) -> None:
     print("|---|---|---|---|---|---|")
     for label, file in files.items():
         database = folder / f"{file.name}.db"
-        times = [time.perf_counter()]
+        times = [time.process_time()]
         load_csv(file, database)
-        times.append(time.perf_counter())
+        times.append(time.process_time())
         agent = make_assistant(llm, database, make_embedder(llm))
-        times.append(time.perf_counter())
+        times.append(time.process_time())
         right = 0
         for question, figure in questions.items():
             right += await is_answered(agent, question, figure)
-            times.append(time.perf_counter())
+            times.append(time.process_time())
         load, index, *answers = (b - a for a, b in zip(times, times[1:], strict=False))
         timings = f"{load:.1f} s | {load / bare:.0f}× | {index:.1f} s | {max(answers):.1f} s"
         print(f"| {label} | {timings} | {right} of {len(questions)} |")

@@ -182,6 +182,8 @@ def _cell(cell: Any, output: Output | None, chinese: bool) -> str:
         BRACKETS.findall(column.comment + column.name) if column and column.role == "number" else []
     )
     unit = _in_language(units, chinese) or next(iter(units), "")
+    if unit in ("$", "£", "€", "¥") and cell >= 0:
+        return unit + text
     if not unit or unit == "%" or (chinese and HAN.match(unit)):
         return text + unit
     return f"{text} (in units of {unit})" if re.match(r"\d", unit) else f"{text} {unit}"

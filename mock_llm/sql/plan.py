@@ -49,7 +49,8 @@ def plan(question: str, tables: tuple[Table, ...]) -> Query:
     r.take(*(m for m in r.free("adjective") if m.text == "多" and r.near(m, 1).adjective))
     conditions = tuple(read_conditions(r))
     # "30 minutes long" only repeats the unit.
-    r.take(*(m for m in r.free("adjective") if r.near(m, -2).kind == "number" and not m.lead))
+    repeats = [m for m in r.free("adjective") if r.near(m, -2).kind == "number" and not m.lead]
+    r.take(*(m for m in repeats if r.near(m, -3) not in r.free("than")))
     query = Query(r.source, (), conditions, links=links, loose=any(map(_is_loose, r.mentions)))
     _refuse([word for word in r.free("unknown") if not _harmless(r, word, bool(conditions))])
     query = two_rows(r, query) or share_of(r, query) or _shape(r, query)
