@@ -106,7 +106,8 @@ class Working:
             assert f"{service.model} refused {self.refuses[chapter]}, so this" in ran.text
         roles = {m["role"] for request in ran.requests for m in request.get("messages", [])}
         assert ("tool" in roles) == (chapter >= FIRST_WITH_TOOLS)
-        printed = "".join(map(text_of, read_notebook(NOTEBOOKS[chapter]).cells))
+        saved = read_notebook(NOTEBOOKS[chapter]).cells  # its checks judged the starters
+        printed = "".join(text_of(cell) for cell in saved if not statuses([cell]))
         assert scores(ran.text) == scores(printed)
 
     def test_chat_answers_from_the_database(self, tmp_path):
