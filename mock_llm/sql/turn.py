@@ -145,8 +145,8 @@ def _call(tool: Tool, arguments: Json, reason: str, chinese: bool) -> Decision:
     for name in required if isinstance(required, list) else ():
         schema = properties.get(str(name)) if isinstance(properties, dict) else None
         schema = schema if isinstance(schema, dict) else {}
-        options = [schema[key] for key in ("const", "default") if key in schema]
-        options = options or schema.get("enum")
+        fixed = [schema[key] for key in ("const", "default") if key in schema]
+        options = fixed[:1] or schema.get("enum")
         if str(name) in arguments:
             continue
         if not isinstance(options, list) or len(options) != 1:
