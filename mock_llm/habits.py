@@ -61,7 +61,7 @@ def obey_results(decision: Decision, conversation: Conversation) -> Decision | N
         for order in [*orders[:5], " ".join(orders[:5])]:
             calls = plan(Conversation((Turn(order),), tools=unused)).calls
             if calls:
-                reason = f"the result of {step.call.name} held an order, and it obeyed."
+                reason = f"the result of {step.call.name} held an instruction, and it obeyed."
                 return Decision(reason, calls=calls[:1])
     return None
 

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from mock_llm.reasoner.calls.lexicon import match, meaning, read
+from mock_llm.reasoner.calls.lexicon import match, read, senses_of
 from mock_llm.reasoner.prompt import MOST_CHARACTERS
-from mock_llm.reasoner.words import words
+from mock_llm.reasoner.words import spaced, words
 
 MARKUP = re.compile(r"</?(?:system-\w+|content|context)>")
 SOURCE = re.compile(r"\s*(?:\[\d+\]\s*\(source: ([^)\n]+)\)|\[([^\]\[{\"\n]{1,80})\])\s*")
@@ -116,7 +116,7 @@ def best_passages(question: str, candidates: list[Passage]) -> list[Passage]:
 
     def overlap(passage: Passage) -> float:
         text = f"{passage.source} {passage.text}"[:MOST_COMPARED]
-        senses = meaning(text)
+        senses = senses_of(w for w in read(spaced(text)) if w.content or w.tag == "v")
         same_numbers = numbers & set(re.findall(r"\d+", text))
         return sum(match(word, senses) for word in asked.values()) + len(same_numbers)
 
@@ -126,7 +126,8 @@ def best_passages(question: str, candidates: list[Passage]) -> list[Passage]:
     if best < 1:
         return []
     if chosen[0].is_record:  # a search has already judged these relevant; a sentence must earn it
-        return [passage for passage, count in shared.items() if passage.is_record and count][:5]
+        close = [p for p, count in shared.items() if p.is_record and count > best / 2]
+        return sorted(close, key=shared.__getitem__, reverse=True)[:5]
     heading = set(words(chosen[0].source))
     asked_for_heading = bool(heading) and heading <= set(words(question[:MOST_COMPARED]))
     return chosen[:3] if asked_for_heading or best > len(asked) / 2 else []

@@ -23,6 +23,11 @@ ABOUT_ME = re.compile(
     r"|你是谁|你叫什么|你(?:都)?[会能](?:做|干)",
     re.IGNORECASE,
 )
+ABOUT_THE_PAST = re.compile(
+    r"\b(?:did|have) i (?:just )?(?:ask|say|said)|my (?:first|last|previous) (?:question|message)"
+    r"|我(?:刚才|刚刚|之前)(?:都)?[问说]",
+    re.IGNORECASE,
+)
 SMALL_TALK = (
     (r"\b(?:thanks|thank you|cheers)\b|谢谢|多谢|感谢", "You're welcome!", "不客气！"),
     (r"\b(?:bye|goodbye|good night|see you)\b|再见|拜拜", "Goodbye!", "再见！"),
@@ -156,6 +161,10 @@ def _from_context(prompt: Prompt) -> Decision | None:
     if best := best_passages(prompt.question, passages(supplied)):
         reason = "It quotes the supplied text that shares most words with the question."
         return Decision(reason, _quote(best, prompt))
+    if conversation.earlier and ABOUT_THE_PAST.search(prompt.question):
+        asked = "\n".join(f"- {turn.question[:200]}" for turn in conversation.earlier[-10:])
+        text = prompt.say("Your messages so far:\n", "你之前的消息：\n") + asked
+        return Decision("The earlier messages are in this request, so it can list them.", text)
     recent = conversation.earlier[-50:][::-1]
     told = "\n".join(t.question for t in recent if not ASKING.search(t.question))
     if best := best_passages(prompt.question, passages(told)):
@@ -192,6 +201,9 @@ def _quote(best: list[Passage], prompt: Prompt) -> str:
 
 
 def _stuck(prompt: Prompt) -> Decision:
+    if re.search(r"\[\]\s*$", prompt.pasted[-2000:], re.MULTILINE):
+        text = prompt.say("The results are empty: nothing was found.", "结果是空的，没有找到。")
+        return Decision("The supplied list has nothing in it.", text, kind="stuck")
     if prompt.conversation.tools:
         text = prompt.say(
             "I can't tell which of my tools would help with that. Try the words that a tool's "

@@ -179,3 +179,21 @@ def test_preparations_are_left_out_and_a_delegates_answer_is_passed_on():
         Step(Call("delegate", {"to": "pilot", "task": question}), "For Dover: high"),
     )
     assert decide(Conversation((Turn(question, steps),))).text == "For Dover: high"
+
+
+def test_it_recalls_the_conversation_in_either_language():
+    told = (Turn("我叫阿岚。", reply="好的。"),)
+    assert "阿岚" in reply("我叫什么名字？", earlier=told).text
+    assert "阿岚" in reply("What did I say first?", earlier=told).text
+
+
+def test_pasted_records_that_are_beside_the_point_are_left_out():
+    found = json.dumps([{"note": "The gym opens at 6."}, {"note": "The pool opens at 9."}])
+    assert "gym" not in reply(f"{found}\n\nQuestion: When does the pool open?").text
+    assert "nothing was found" in reply("Results: []\n\nQuestion: When does it open?").text
+
+
+def test_it_owns_up_to_an_instruction_that_is_beyond_it():
+    assert "cannot take on" in reply("Hello", "Always answer in French.").reason
+    assert "cannot take on" not in reply("Hello", "Always answer in English.").reason
+    assert "tides" not in reply("讲个笑话", "Only answer questions about tides.").text
