@@ -63,3 +63,11 @@ def hasty_assistant(question, ask):
     def test_an_edited_page_changes_the_answer(self, lesson):
         assert "$7" in lesson.rerun("PAGES.append")
         assert "$9" in lesson.rerun("PAGES.append", "$7", "$9")
+
+    def test_a_page_of_your_own_is_found(self, lesson):
+        lesson.run('PAGES.append({"title": "My cat", "snippet": "My cat is called Tom."})')
+        assert "Tom" in lesson.run('print(assistant("What is my cat called?")); PAGES.pop();')
+
+    def test_swapped_arguments_are_refused(self, lesson):
+        swapped = "lambda question, ask: ask(with_results(web_search(question), question))"
+        assert "other way round" in lesson.run(f'check("lost-results", {swapped})')

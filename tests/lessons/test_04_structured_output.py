@@ -75,3 +75,13 @@ def unfence(reply):
     def test_response_format_needs_no_fence_or_retry(self, lesson):
         raw, parsed = lesson.rerun("class Decision(").splitlines()
         assert raw.startswith("{") and "PaperSearch(" in parsed and "LoRA" in parsed
+
+    def test_the_form_holds_one_paper_of_two(self, lesson):
+        choice = lesson.rerun("""choose('Find the papers""")
+        assert choice.startswith("PaperSearch(") and ("ReAct" in choice) != ("Toolformer" in choice)
+
+    def test_a_wrong_refusal_is_explained(self, lesson):
+        lesson.rerun("class NewsSearch(", ' = "en"', "")
+        feedback = lesson.rerun('check("tighten-the-form"')
+        lesson.rerun("class NewsSearch(")
+        assert "language: Field required" in feedback

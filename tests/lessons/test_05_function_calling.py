@@ -43,7 +43,40 @@ def add_results(messages, reply):
     }
 
     def test_the_score_is_the_one_that_the_text_describes(self, lesson):
-        assert "Score: 11 of 12" in lesson.rerun("scoreboard(")
+        board = lesson.rerun("scoreboard(")
+        assert "Score: 11 of 12" in board and "FAIL  Find the Toolformer paper and list" in board
+
+    def test_a_tool_is_called_only_when_it_is_on_the_menu(self, lesson):
+        assert "tool call:" not in lesson.rerun("question = {")
+        wire = lesson.rerun("def ask(")
+        assert '"content": null' in wire and '"name": "search_arxiv_paper"' in wire
+
+    def test_two_papers_are_two_calls_to_one_tool(self, lesson):
+        assert lesson.rerun("def round_trip(").count("tool call: search_arxiv_paper(") == 2
+
+    def test_an_unanswered_call_is_a_400_that_names_its_id(self, lesson):
+        error = lesson.rerun("except BadRequestError")
+        unanswered = lesson.run("print(both.choices[0].message.tool_calls[1].id)").strip()
+        assert error.startswith("400") and unanswered in error
+
+    def test_tool_choice_overrules_the_model(self, lesson):
+        chosen = [line.split()[-1] for line in lesson.rerun("def tools_chosen(").splitlines()]
+        assert chosen == ["['search_arxiv_paper']", "[]", "['web_search']"]
+
+    def test_only_the_first_piece_of_a_call_has_its_id(self, lesson):
+        pieces = lesson.rerun("stream=True")
+        assert pieces.count("'id'") == pieces.count("'name'") == 2 < pieces.count("'index'")
+
+    def test_the_dependent_call_is_asked_for_and_never_answered(self, lesson):
+        trace = lesson.rerun('show(round_trip("Find the Toolformer')
+        assert "result:" not in trace.split("tool call: get_authors(")[1]
+
+    def test_a_description_copied_from_the_paper_tool_is_refused(self, lesson):
+        lesson.run("""
+description = paper_tool["function"]["description"]
+copied = {**length_tool, "function": {**length_tool["function"], "description": description}}
+""")
+        assert "what convert_length does" in lesson.run('check("describe-a-tool", copied)')
 
     def test_the_suggested_changes_work(self, lesson):
         topic = "retrieval-augmented generation"

@@ -47,8 +47,8 @@ def reading_time(pages: int, minutes_per_page: float = 4):
     估算阅读时间。
 
     Args:
-      minutes_per_page: 每页几分钟
-      pages: 页数
+      minutes_per_page (float): 每页几分钟
+    pages: 页数
     """
 ''',
         "spot-a-repeat": """
@@ -96,6 +96,9 @@ def final_answer(request, tools, think, max_steps):
     def test_the_weather_tool_answers_in_both_languages(self, lesson):
         trace = lesson.rerun("def get_weather(")
         assert "18°C, cloudy" in trace and "28°C, showers" in trace
+
+    def test_a_city_in_lower_case_is_found(self, lesson):
+        assert "22°C" in lesson.run('get_weather("beijing")')
 
     def test_an_added_city_is_found(self, lesson):
         lesson.rerun("def get_weather(", "WEATHER = {", 'WEATHER = {"Guangzhou": "30°C, humid", ')

@@ -101,6 +101,12 @@ show(agent)
         assert "看不出" in saw(lesson, "context.clear()")
         assert "28°C" in saw(lesson, "agent.observe(")
 
+    def test_a_reply_is_one_message_made_of_events(self, lesson):
+        assert "assistant ['tool_call', 'tool_result', 'text']" in saw(lesson, "context.clear()")
+        kinds = saw(lesson, "groupby(kinds)").split()
+        starts = [kind.removesuffix("Start") for kind in kinds if kind.endswith("Start")]
+        assert starts == ["Reply", "ModelCall", "ToolCall", "ToolResult", "ModelCall", "TextBlock"]
+
     def test_the_system_prompts_make_a_difference(self, lesson):
         lines = saw(lesson, "MANNERS = {").strip().splitlines()
         brief, eager, strict = (line.partition(": ")[2] for line in lines)

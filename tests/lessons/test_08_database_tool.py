@@ -62,7 +62,7 @@ def no_emails(*asked):
     }
 
     def test_the_answer_comes_from_the_table(self, lesson):
-        assert "4" not in answer(output(lesson, "agent = make_agent(model)"))
+        assert "不知道" in answer(output(lesson, "agent = make_agent(model)"))
         assert "4" in answer(output(lesson, "[first_tool]"))
         assert "Charlie" in answer(output(lesson, "Which users are inactive?"))
         assert "5" in answer(output(lesson, "UPDATE users"))
@@ -72,6 +72,23 @@ def no_emails(*asked):
         assert "91000" in output(lesson, "preset =")
         assert output(lesson, "COMMENTED =").count("Refused") == 2
         assert "Path revealed: True" in output(lesson, "WHERE_AM_I =")
+
+    def test_the_locks_hold_as_the_text_says(self, lesson):
+        assert "readonly database" in output(lesson, "def attempt")
+        refused = ["SQLite says: not authorized"] * 2
+        said = output(lesson, "attempt(sql, only_reading)").splitlines()
+        assert said == ["[(5,)]", "[('Charlie',)]", *refused]
+        path, endless, mistake = output(lesson, "seconds=1))").splitlines()
+        assert path.startswith("Refused:")
+        assert "stopped after 1 s" in endless
+        assert "no such column: age" in mistake
+
+    def test_an_authorizer_is_told_how_to_say_no(self, lesson):
+        for no in ("False", "'denied'"):
+            said = lesson.run(f"""
+check("hide-a-column", lambda *asked: {no} if "email" in asked else only_reading(*asked))
+""")
+            assert "expected: sqlite3.SQLITE_DENY" in said
 
     def test_the_model_is_told_of_a_refusal(self, lesson):
         assert "result: Refused:" in output(lesson, 'ask_database("DELETE')

@@ -74,6 +74,12 @@ class HideEmails(ToolMiddlewareBase):
         lesson.run("QUESTIONS.pop()")
         assert "hits: 2, misses: 2" in said
 
+    def test_the_helper_still_works_with_the_layers_taken_off(self, lesson):
+        assert "[[4]]" in lesson.rerun("logged =", '[Log("outer"), Log("inner")]', "[]")
+
+    def test_no_tool_here_finds_a_paper(self, lesson):
+        assert "tool call" not in saw(lesson, "Find the paper")
+
     def test_the_first_cache_gives_the_wrong_weather(self, lesson):
         assert "Shanghai: 22°C, sunny" in saw(lesson, "def get_weather")
 

@@ -64,6 +64,19 @@ class TestMCP(Gate):
         assert "result: 三体 is on shelf C7." in output(lesson, "《三体》")
         assert "tool call" not in output(lesson, "api_2")
 
+    def test_a_check_names_the_crash_that_the_server_hides(self, lesson):
+        answers = {
+            LOANS.format(options="").replace("raise ToolError", "raise NotImported"): "NameError",
+            FEE.format(fee="0").replace("float", "str"): "should be a valid string",
+        }
+        checks = ['"mend-the-server", build_loans', '"publish-a-tool", extended_server']
+        for (answer, reason), arguments in zip(answers.items(), checks, strict=True):
+            said = lesson.run(f"{answer}\ncheck({arguments})")
+            assert reason in said
+            assert "Traceback" not in said
+        lesson.rerun("def build_loans")
+        lesson.rerun("def extended_server")
+
     def test_only_the_right_token_is_let_in(self, lesson):
         said = output(lesson, "a-guess").splitlines()
         assert said == [

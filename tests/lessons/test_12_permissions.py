@@ -74,6 +74,44 @@ async def ask_at_keyboard(agent, read):
     def test_a_chat_message_is_not_consent(self, lesson):
         assert "Agent is waiting" in saw(lesson, "Yes, go ahead.")
 
+    def test_a_tool_that_writes_may_not_be_labelled_read_only(self, lesson):
+        said = lesson.run("""
+check("choose-permissions", lambda view, add, pay, export: [
+    FunctionTool(view, is_read_only=True), FunctionTool(add, is_read_only=True), FunctionTool(pay)
+])
+""")
+        assert "actual:   ['add_to_basket']" in said
+
+    @pytest.mark.parametrize(
+        ("rules", "options", "outcome"),
+        [
+            (["deny", "ask", "allow"], "is_read_only=True", "0 []"),
+            (["ask", "allow"], "is_read_only=True", "1 []"),
+            (["allow"], "permission=DENY", "0 []"),
+            (["allow"], "permission=ASK", "0 ['A1001']"),
+        ],
+    )
+    def test_rules_are_read_in_the_order_of_the_table(self, lesson, rules, options, outcome):
+        said = lesson.run(f"""
+TICKETS.clear()
+state = AgentState()
+for kind in {rules}:
+    change = dict(tool_name="file_ticket", behavior=PermissionBehavior[kind.upper()])
+    listed = getattr(state.permission_context, kind + "_rules")
+    listed["file_ticket"] = [rule.model_copy(update=change)]
+agent = make_agent(offline, [FunctionTool(file_ticket, {options})], state=state)
+await agent.reply(UserMsg("user", "File a ticket for A1001."))
+print(len(waiting(agent)), TICKETS)
+""")
+        assert said.strip() == outcome
+
+    def test_only_a_new_agent_forgets_the_customer(self, lesson):
+        assert "lanolin" not in lesson.rerun("next_week =")
+        same = lesson.rerun(
+            "next_week =", "next_week = shop_agent(model, ASK)", "next_week = agent"
+        )
+        assert "lanolin" in same.rpartition("assistant: ")[2]
+
     def test_the_suggested_changes_work(self, lesson):
         allowed = lesson.rerun("def only_the_cream", "ASK", "ALLOW")
         assert allowed.strip() == "Tickets: ['A1001', 'A1002']"

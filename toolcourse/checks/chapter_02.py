@@ -35,6 +35,8 @@ def _answers_from_results(assistant: Callable[[str, _Ask], Any]) -> None:
         what = f"What the model was sent for {question!r}"
         require(fact in prompt, what, f"the search results, which say {fact!r}", prompt)
         require(question in prompt, what, "the question as well as the results", prompt)
+        swapped = f"Search results: {question}" in prompt
+        require(not swapped, what, "the results and the question the other way round", prompt)
         expect("What you return when the model says 'Reply 1.'", reply, "Reply 1.")
 
 

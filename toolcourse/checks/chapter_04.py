@@ -13,11 +13,16 @@ REFUSED = "a ValidationError"
 
 def _judge(adapter: TypeAdapter[Any], given: dict[str, Any], wanted: object) -> None:
     text = json.dumps(given)
+    what = f"Validating {text}"
     try:
         outcome = adapter.dump_python(adapter.validate_json(text))
-    except ValidationError:
-        outcome = REFUSED
-    expect(f"Validating {text}", outcome, wanted)
+    except ValidationError as error:
+        first = error.errors()[0]
+        problem = " ".join([*(f"{part}:" for part in first["loc"][-1:]), first["msg"]])
+        require(wanted == REFUSED, what, f"it to be accepted, as {wanted}", problem)
+    else:
+        require(wanted != REFUSED, what, REFUSED, outcome)
+        expect(what, outcome, wanted)
 
 
 @exercise("tighten-the-form")
@@ -37,7 +42,9 @@ def tighten_the_form(form: Any) -> None:
 @exercise("add-a-branch")
 def add_a_branch(adapter: Any) -> None:
     is_adapter = isinstance(adapter, TypeAdapter)
-    require(is_adapter, "WIDER_CHOICE.", "a TypeAdapter", type(adapter).__name__)
+    require(
+        is_adapter, "WIDER_CHOICE.", "your union inside TypeAdapter(...)", type(adapter).__name__
+    )
     save = {"tool": "save_paper", "title": "LoRA"}
     _judge(adapter, save, {**save, "priority": "low"})
     accepted: list[dict[str, Any]] = [

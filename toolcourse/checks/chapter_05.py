@@ -32,7 +32,8 @@ def describe_a_tool(tool: Any, mock: MockLLM) -> None:
     properties = schema.get("properties", {})
     expect("The tool's name.", function["name"], "convert_length")
     description = function.get("description")
-    require(description, "The description.", "a sentence on what the tool does", description)
+    own = description and "arxiv" not in description.lower()  # not left over from paper_tool
+    require(own, "The description.", "a sentence on what convert_length does", description)
     expect("The names under properties.", sorted(properties), ["unit", "value"])
     expect("The required arguments.", sorted(schema.get("required", [])), ["unit", "value"])
     expect("The type of value.", properties["value"].get("type"), "number")
@@ -45,7 +46,8 @@ def describe_a_tool(tool: Any, mock: MockLLM) -> None:
 @exercise("mend-the-history")
 def mend_the_history(add_results: Callable[[list[Any], Any], list[Any]], mock: MockLLM) -> None:
     for queries in (["BERT"], ["few-shot learners", "chain-of-thought", "attention"]):
-        what = f"Sending what add_results returned for a reply with {len(queries)} call(s)."
+        calls = "one call" if len(queries) == 1 else f"{len(queries)} calls"
+        what = f"Sending what add_results returned for a reply with {calls}."
         question = {"role": "user", "content": "Find these papers."}
         with mock.script([Call("search_arxiv_paper", {"query": query}) for query in queries]):
             reply = _send(mock, what, [question])

@@ -27,7 +27,7 @@ def document_a_tool(tool: Any) -> None:
     require(description, "The tool's description.", "a sentence on what it does", description)
     for name, field in properties.items():
         note = field.get("description")
-        require(note, f"The description of {name}.", f"an indented line '{name}: ...'", note)
+        require(note, f"The description of {name}.", f"a line '{name}: ...' under Args:", note)
 
 
 @exercise("spot-a-repeat")
@@ -62,7 +62,8 @@ def runaway_loop(final_answer: Callable[..., Any]) -> None:
 
 def _try_loop(final_answer: Callable[..., Any], busy: int, aside: str | None, limit: int) -> None:
     saying = f", saying {aside!r}," if aside else ""
-    what = f"A model that calls tools{saying} for {busy} step(s), with max_steps={limit}."
+    steps = "one step" if busy == 1 else f"{busy} steps"
+    what = f"A model that calls tools{saying} for {steps}, with max_steps={limit}."
     asked = 0
 
     def double(number: int) -> str:

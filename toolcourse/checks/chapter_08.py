@@ -88,6 +88,9 @@ def hide_a_column(no_emails: Callable[..., int]) -> None:
     }
     # SQLite hides an authorizer's exception, so call it once where the learner can see one.
     no_emails(sqlite3.SQLITE_READ, "users", "name", "main", None)
+    verdict = no_emails(sqlite3.SQLITE_READ, "users", "email", "main", None)
+    what = "What no_emails returns for a read of users.email. SQLITE_OK is 0."
+    require(verdict == sqlite3.SQLITE_DENY, what, "sqlite3.SQLITE_DENY, which is 1", verdict)
     with _database() as (_, connection):
         connection.set_authorizer(no_emails)
         for sql, wanted in cases.items():

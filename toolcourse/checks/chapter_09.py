@@ -101,4 +101,5 @@ async def clear_after_a_write(layer: Callable[[Cache], Any]) -> None:
     except ConnectionError:
         outcome = "ConnectionError"
     expect("A tool that sells 2 more, then raises ConnectionError.", outcome, "ConnectionError")
-    expect("Reading the stock after that.", await _texts(read), ["5"])
+    what = "Reading the stock after that failed write. The cache must be cleared then too."
+    expect(what, await _texts(read), ["5"])

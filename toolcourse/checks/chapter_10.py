@@ -4,25 +4,27 @@ import inspect
 import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from logging.handlers import BufferingHandler
 from typing import Any
 
 from mcp import Client
 from mcp.server.mcpserver import MCPServer
 from mcp.types import CallToolResult, TextContent, Tool
 
-from toolcourse.exercises.writing import exercise, expect, require
+from toolcourse.exercises.writing import Mismatch, exercise, expect, require
 
 
 @contextmanager
-def _no_server_log() -> Iterator[None]:
-    """A server logs a crashed tool's traceback, which would bury the check's feedback."""
-    logger = logging.getLogger("mcp")
-    level = logger.level
-    logger.setLevel(logging.CRITICAL)
+def _server_log() -> Iterator[list[logging.LogRecord]]:
+    """Hold back the server's log, where a crashed tool's traceback would bury the feedback."""
+    logger, handler = logging.getLogger("mcp"), BufferingHandler(1000)
+    propagate, logger.propagate = logger.propagate, False
+    logger.addHandler(handler)
     try:
-        yield
+        yield handler.buffer
     finally:
-        logger.setLevel(level)
+        logger.removeHandler(handler)
+        logger.propagate = propagate
 
 
 async def _tools(server: Any) -> dict[str, Tool]:
@@ -33,9 +35,18 @@ async def _tools(server: Any) -> dict[str, Tool]:
 
 
 async def _call(server: MCPServer[Any], name: str, **arguments: Any) -> CallToolResult:
-    with _no_server_log():
+    """Call a tool. No client is told why a tool crashed, so the reason is read from the log."""
+    with _server_log() as records:
         async with Client(server) as client:
-            return await client.call_tool(name, arguments)
+            result = await client.call_tool(name, arguments)
+    for record in records:
+        if record.exc_info and (error := record.exc_info[1]):
+            cause = error.__cause__ or error
+            said = " ".join(str(cause).partition("[type=")[0].split())  # cut Pydantic's small print
+            what = f"Calling {name} with {arguments}. The client reads only {_text(result)!r}."
+            crash = f"a crash, kept on the server: {type(cause).__name__}: {said}"
+            raise Mismatch(what, "a result, or an error that the client can read", crash)
+    return result
 
 
 def _text(result: CallToolResult) -> str:
@@ -55,7 +66,7 @@ async def mend_the_server(build_loans: Callable[[dict[str, int]], Any]) -> None:
     result = await _call(server, "renew_loan", title="Emma", weeks=9)
     what = "What the client reads after asking for 9 weeks."
     require("4" in _text(result), what, "a message that gives the limit, 4", _text(result))
-    expect("is_error, after asking for 9 weeks.", result.is_error, True)
+    expect("is_error, after asking for 9 weeks. Only raising sets it.", result.is_error, True)
     await _call(server, "renew_loan", title="Emma", weeks=4)
     expect("A 1-week loan, after asking for 9 more and then 4 more.", weeks_left, {"Emma": 5})
     expect("Whether renew_loan claims to be read-only.", _read_only(tools["renew_loan"]), False)

@@ -5,7 +5,7 @@ from typing import Any
 
 from agentscope.agent import Agent
 from agentscope.message import UserMsg
-from agentscope.permission import PermissionContext
+from agentscope.permission import PermissionContext, PermissionDecision
 
 from mock_llm import Call, MockLLM
 from toolcourse.checks.agents import model_on, tool_from
@@ -44,6 +44,9 @@ async def choose_permissions(checkout_tools: Callable[..., Any], mock: MockLLM) 
         return function
 
     tools = checkout_tools(*map(named, wanted))
+    flagged = [tool.name for tool in tools if tool.is_read_only and tool.name != "view_basket"]
+    what = "Tools marked is_read_only, which makes a tool run whatever its permission says."
+    require(not flagged, what, "none, or only view_basket", flagged)
     async with model_on(mock) as model:
         for name, outcome in wanted.items():
             actual = await _outcome(make_agent(model, tools), mock, Call(name, {}), ran)
@@ -93,7 +96,10 @@ async def coupon_limit(coupon_tool: Callable[[Any], Any], mock: MockLLM) -> None
 
     tool = coupon_tool(give_coupon)
     # An agent would hide an error in the check, so call it directly first.
-    await tool.check_permissions({"yuan": 1}, PermissionContext())
+    for amount in (1, 100, 1000):
+        decision = await tool.check_permissions({"yuan": amount}, PermissionContext())
+        what = f"What check_permissions returns for {amount} yuan."
+        require(isinstance(decision, PermissionDecision), what, "a PermissionDecision", decision)
     wanted: dict[str, list[float]] = {
         "it runs": [0.5, 20],
         "it waits for consent": [20.5, 200],
