@@ -3,6 +3,7 @@
 import asyncio
 import json
 import math
+import os
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -35,7 +36,8 @@ def create_users_database(path: Path) -> Path:
 
 
 def open_read_only(path: Path | str) -> sqlite3.Connection:
-    address = f"file:{quote(str(path), safe='')}?mode=ro"  # a folder's name may hold ? or #
+    escaped = quote(os.fsencode(path), safe="")  # a folder's name may hold ?, # or Chinese
+    address = f"file:{escaped}?mode=ro"
     return sqlite3.connect(address, uri=True, timeout=1)
 
 
