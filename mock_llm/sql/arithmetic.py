@@ -2,12 +2,9 @@
 
 from dataclasses import replace
 
-from mock_llm.sql.conditions import NOUNS
-from mock_llm.sql.outputs import (
-    measure_of,
-)
+from mock_llm.sql.outputs import measure_of
 from mock_llm.sql.query import CannotTell, Output, Query
-from mock_llm.sql.reading import Reading, direction, is_vague
+from mock_llm.sql.reading import NOUNS, Reading, direction, is_vague
 
 SIGNS = {"difference": "-", "minus": "-", "ratio": "/", "share": "/", "plus": "+", "times": "*"}
 

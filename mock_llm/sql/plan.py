@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from mock_llm.sql.arithmetic import share_of, two_columns, two_rows
-from mock_llm.sql.conditions import NOUNS, read_conditions
+from mock_llm.sql.conditions import read_conditions
 from mock_llm.sql.linking import link
 from mock_llm.sql.mentions import PART, Mention
 from mock_llm.sql.outputs import (
@@ -18,7 +18,7 @@ from mock_llm.sql.outputs import (
 )
 from mock_llm.sql.query import CannotTell, Output, Query
 from mock_llm.sql.ranking import rank
-from mock_llm.sql.reading import NOTHING, Reading, is_vague
+from mock_llm.sql.reading import NOTHING, NOUNS, Reading, is_vague
 from mock_llm.sql.schema import Table
 
 # If one of these is left over, the query would answer a different question.

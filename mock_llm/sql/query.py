@@ -99,3 +99,10 @@ class Query:
 def literal(value: str) -> str:
     """A text value as SQL."""
     return "'" + value.replace("'", "''") + "'"
+
+
+def among(left: str, picks: tuple[str, ...], negated: bool = False) -> str:
+    """A test for one value, or for any of several."""
+    if len(picks) == 1:
+        return f"{left} {'<>' if negated else '='} {picks[0]}"
+    return f"{left} {'NOT ' * negated}IN ({', '.join(picks)})"

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from mock_llm.sql.conditions import NOUNS
 from mock_llm.sql.mentions import Mention
 from mock_llm.sql.outputs import (
     LEVELS,
@@ -14,7 +13,7 @@ from mock_llm.sql.outputs import (
     summarised,
 )
 from mock_llm.sql.query import CannotTell, Output, Query
-from mock_llm.sql.reading import Reading, direction, is_vague
+from mock_llm.sql.reading import NOUNS, Reading, direction, is_vague
 
 
 def rank(

@@ -8,6 +8,8 @@ from mock_llm.sql.schema import Column
 from mock_llm.sql.vocabulary import HAN
 
 NOTHING = Mention("", "", 0, 0)
+NOUNS = ("thing", "table")
+SOFT = ("verb", "unit", "thing", "unknown")
 
 
 @dataclass
@@ -78,6 +80,20 @@ class Reading:
             if fits:
                 return fits[0], -1 if concept.startswith("-") else 1
         return None
+
+    def negated(self, mention: Mention) -> bool:
+        """Whether a "not" governs this mention, across verbs and across a list of values."""
+        for step in range(-1, -5, -1):
+            before = self.near(mention, step)
+            if before.kind == "not" and (
+                before not in self.taken or self.near(mention, -1).kind == "and"
+            ):
+                self.take(before)
+                return True
+            listed = before.kind == "value" and self.near(mention, step + 1).kind == "and"
+            if not listed and before.kind not in (*SOFT, "column", "by", "to", "and"):
+                break
+        return False
 
     def said(self, *mentions: Mention) -> str:
         """The stretch of the question that covers these mentions."""

@@ -3,6 +3,7 @@
 import json
 import runpy
 import sqlite3
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
@@ -39,16 +40,21 @@ INSERT INTO college_entrance_admission VALUES (2016, 772, NULL), (2017, 761.49, 
 """
 
 
-def chat(*questions, tools=BENCHMARK["TOOLS"], system=""):
-    db, turns = sqlite3.connect(":memory:"), ()
-    db.executescript(SCRIPT)
+TOOLS = (
+    Tool("find", "Find the table schemas for a question.", {"properties": {"question": {}}}),
+    Tool("run", "Run a SELECT statement.", {"properties": {"sql": {}}}),
+)
+
+
+def converse(db, questions, tools=TOOLS, system=""):
+    turns = ()
     for question in questions:
         turn = Turn(question)
         while (decision := respond(Conversation((*turns, turn), system, tools))).calls:
             call = decision.calls[0]
             if call.name == "find":
                 names = db.execute("SELECT name FROM sqlite_master").fetchall()
-                result = "\n".join(describe_table(db, name) for (name,) in names)
+                result = "\n".join(describe_table(db, name, question) for (name,) in names)
             else:
                 try:
                     result = json.dumps({"rows": db.execute(call.arguments["sql"]).fetchall()})
@@ -57,8 +63,17 @@ def chat(*questions, tools=BENCHMARK["TOOLS"], system=""):
             turn = replace(turn, steps=(*turn.steps, Step(call, result)))
             assert len(turn.steps) < 5
         turns = (*turns, replace(turn, reply=decision.text))
-    db.close()
     return turns
+
+
+def chat(*questions, **options):
+    with closing(sqlite3.connect(":memory:")) as db:
+        db.executescript(SCRIPT)
+        return converse(db, questions, **options)
+
+
+def queries(turn):
+    return [s.call.arguments["sql"] for s in turn.steps if s.call.name == "run" and not s.failed]
 
 
 @pytest.mark.parametrize(
@@ -113,7 +128,7 @@ def test_answers(questions, expected):
 
 @pytest.mark.parametrize("system", ["", "users(id, name, status)", "users(id, name, state)"])
 def test_a_missing_or_stale_schema_is_read_from_the_database(system):
-    tools = BENCHMARK["TOOLS"][1:]
+    tools = TOOLS[1:]
     (turn,) = chat("How many active users are there?", tools=tools, system=system)
     assert turn.reply == "There are 4 active users."
 
@@ -126,14 +141,14 @@ def test_a_missing_or_stale_schema_is_read_from_the_database(system):
     ],
 )
 def test_rows_go_by_their_names_and_not_by_a_primary_key(question, sql):
-    (turn,) = chat(question, tools=BENCHMARK["TOOLS"][1:], system=SCRIPT.partition(";")[0])
+    (turn,) = chat(question, tools=TOOLS[1:], system=SCRIPT.partition(";")[0])
     assert turn.steps[0].call.arguments == {"sql": sql}
 
 
 @pytest.mark.parametrize("question", ["重量最高的镜子是哪个？", "2016年退货人数"])
 def test_a_table_seen_earlier_is_not_trusted_with_a_word_that_it_lacks(question):
     seen = "CREATE TABLE 花瓶 (型号 TEXT, 年份 INTEGER, 重量 REAL, 购买人数 INTEGER)"
-    decision = respond(Conversation((Turn(question),), seen, BENCHMARK["TOOLS"]))
+    decision = respond(Conversation((Turn(question),), seen, TOOLS))
     assert [call.name for call in decision.calls] == ["find"]
 
 
@@ -148,7 +163,7 @@ def test_other_required_arguments_come_from_the_schema_or_are_named():
 
 @pytest.mark.parametrize("question", ["Hello!", "谢谢", "What's the weather in Oslo?", ""])
 def test_other_talk_is_left_alone(question):
-    tools = (*BENCHMARK["TOOLS"], Tool("sky", "Get the weather.", {}))
+    tools = (*TOOLS, Tool("sky", "Get the weather.", {}))
     assert respond(Conversation((Turn(question),), tools=tools)) is None
 
 
@@ -166,6 +181,11 @@ def test_awkward_cells_and_headers_leave_the_card_valid_sql():
 
 @pytest.mark.slow
 def test_the_scored_questions_hold():
-    lines = [x for f in BENCHMARK["CASES"].glob("*.jsonl") for x in f.read_bytes().splitlines()]
-    verdicts = [BENCHMARK["judge"](json.loads(line))[0] for line in lines]
+    verdicts = []
+    for batch in BENCHMARK["CASES"].glob("*.jsonl"):
+        for files, cases in BENCHMARK["conversations"](batch):
+            with BENCHMARK["database"](files) as db:
+                turns = converse(db, [case["question"] for case in cases])
+                for case, turn in zip(cases, turns, strict=True):
+                    verdicts.append(BENCHMARK["judge"](db, case, queries(turn), turn.reply))
     assert verdicts.count("right") >= 0.9 * len(verdicts)
