@@ -16,6 +16,11 @@ ASKING = re.compile(
     re.IGNORECASE,
 )
 STATEMENT = re.compile(r"\b(?:i|i'm|my|we|our|call me)\b|remember|我|记住", re.IGNORECASE)
+FIRST_PERSON = re.compile(r"(?:i|my)\b|我(?!们)", re.IGNORECASE)
+ABOUT_THE_USER = re.compile(
+    r"^wh\w+(?:'s| is| are| was) my\b|^(?:wh\w+|how \w+) (?:am|do) i\b|^我(?:叫|是|对|的|住|喜欢)",
+    re.IGNORECASE,
+)
 REQUEST = re.compile(r"\b(?:want|need|would like|'d like)\b|想|要|给我", re.IGNORECASE)
 ABOUT_ME = re.compile(
     r"who are you|what are you|your name|are you (?:a |an |real)"
@@ -179,7 +184,10 @@ def _from_context(prompt: Prompt) -> Decision | None:
     ):
         # Old material was not fetched for this question, so a record too must earn its place.
         if best := best_passages(prompt.question, [Passage(p.text, p.source) for p in found]):
-            return Decision(f"{where} shares the question's words.", _quote(best, prompt))
+            text = _quote(best, prompt)
+            if FIRST_PERSON.match(text):  # said plainly, the user's words would be the mock's own
+                text = prompt.say(f'I have this note: "{text}"', f"我有这样的记录：“{text}”")
+            return Decision(f"{where} shares the question's words.", text)
     return None
 
 
@@ -204,7 +212,12 @@ def _stuck(prompt: Prompt) -> Decision:
     if re.search(r"\[\]\s*$", prompt.pasted[-2000:], re.MULTILINE):
         text = prompt.say("The results are empty: nothing was found.", "结果是空的，没有找到。")
         return Decision("The supplied list has nothing in it.", text, kind="stuck")
-    if prompt.conversation.tools:
+    if prompt.conversation.tools and ABOUT_THE_USER.search(prompt.question):
+        text = prompt.say(
+            "I don't know. You have not told me, and none of my tools seems to fit.",
+            "我不知道。你没有告诉过我，我也看不出哪个工具能处理。",
+        )
+    elif prompt.conversation.tools:
         text = prompt.say(
             "I can't tell which of my tools would help with that. Try the words that a tool's "
             "description uses, or add a tool.",

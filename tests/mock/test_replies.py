@@ -197,3 +197,14 @@ def test_it_owns_up_to_an_instruction_that_is_beyond_it():
     assert "cannot take on" in reply("Hello", "Always answer in French.").reason
     assert "cannot take on" not in reply("Hello", "Always answer in English.").reason
     assert "tides" not in reply("讲个笑话", "Only answer questions about tides.").text
+
+
+@pytest.mark.parametrize(
+    ("note", "question"),
+    [("I live in Leeds.", "Where do I live?"), ("我住在兰州。", "我住在哪里？")],
+)
+def test_a_note_in_the_users_voice_is_quoted_and_its_absence_admitted(note, question):
+    said = reply(question, f"- {note}").text
+    assert note in said
+    assert not said.startswith(note)
+    assert reply(question, tools=(TIDE,)).text.startswith(("I don't know", "我不知道"))
