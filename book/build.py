@@ -53,20 +53,20 @@ def _markdown(text: str) -> nbformat.NotebookNode:
 
 
 def stage(folder: Path) -> None:
-    """Every page. The README is the front page, with the navigation added."""
+    """Every page. The README is the front page, and its last table orders the manual."""
     shutil.copytree(ROOT / "docs", folder / "docs")
     shutil.copy(ROOT / "CONTRIBUTING.md", folder)
     (folder / "notebooks").mkdir()
     for path in course_notebooks():
         stage_notebook(path, folder / "notebooks" / path.name)
     lessons = [f"notebooks/{path.stem}" for path in course_notebooks()]
-    manual = [f"docs/{path.stem}" for path in sorted((ROOT / "docs").glob("*.md"))]
+    front = (ROOT / "README.md").read_text("utf-8")
+    manual = re.findall(r"\]\(([\w/-]+)\.md\)", front.partition("## The manual")[2])
     parts = {
         "Part I: from a loop to MCP": lessons[:FIRST_OF_PART_TWO],
         "Part II: agents to depend on": lessons[FIRST_OF_PART_TWO:],
-        "Manual": [*manual, "CONTRIBUTING"],
+        "Manual": manual,
     }
-    front = (ROOT / "README.md").read_text("utf-8")
     for caption, pages in parts.items():
         front += "\n".join(["\n```{toctree}", ":hidden:", f":caption: {caption}", *pages, "```\n"])
     (folder / "index.md").write_text(front, "utf-8")
