@@ -1,7 +1,7 @@
 """The mock's skill of answering questions with SQL, from a schema that it was shown.
 
-`schema` reads the tables, `mentions` links the question's words to them, `conditions` and `plan`
-build the query, `answer` words the rows, and `turn` decides which of these comes next.
+`schema` reads the tables, `mentions` links the question's words to them, `plan` builds the query
+from `conditions` and `shapes`, `answer` words the rows, and `turn` decides what comes next.
 """
 
 from mock_llm.sql.turn import respond, takes_sql

@@ -2,9 +2,10 @@
 
 from dataclasses import replace
 
-from mock_llm.sql.outputs import measure_of
+from mock_llm.sql.mentions import PART
+from mock_llm.sql.outputs import LEVELS, measure_of
 from mock_llm.sql.query import CannotTell, Output, Query
-from mock_llm.sql.reading import NOUNS, Reading, direction, is_vague
+from mock_llm.sql.reading import NOTHING, NOUNS, Reading, direction, is_vague
 
 SIGNS = {"difference": "-", "minus": "-", "ratio": "/", "share": "/", "plus": "+", "times": "*"}
 
@@ -20,7 +21,7 @@ def two_columns(r: Reading) -> Output | None:
     between = r.near(first, 1)
     words = r.free(*SIGNS) or r.free("than")
     if not words and (
-        between.kind == "each"
+        between.kind in ("each", "not")
         or (
             r.free("sum")
             and between.kind == "and"
@@ -33,7 +34,7 @@ def two_columns(r: Reading) -> Output | None:
     if not words:
         return None
     kind = words[0].kind
-    sign = SIGNS.get(kind) or {"than": "-", "each": "/", "and": "+"}[kind]
+    sign = SIGNS.get(kind) or {"than": "-", "not": "-", "each": "/", "and": "+"}[kind]
     grade = r.free("more", "less", "adjective") if r.free("than") else []
     part_last = (
         kind == "share"
@@ -96,7 +97,10 @@ def two_rows(r: Reading, query: Query) -> Query | None:
 def share_of(r: Reading, query: Query) -> Query | None:
     """What part of the rows, or of a total, meets a condition."""
     words, measures = r.free("share"), r.measures()
-    if not words or not query.conditions or len({m.column for m in measures}) > 1:
+    spelled = [
+        m for m in r.free("column") if r.is_measure(m) and max(m.senses.columns.values()) >= PART
+    ]
+    if not words or not query.conditions or len({m.column for m in measures + spelled}) > 1:
         return None
     if r.free("most", "least", "each"):
         return None
@@ -111,3 +115,20 @@ def share_of(r: Reading, query: Query) -> Query | None:
     r.take(*words)
     sql = f"ROUND(100.0 * {value} FILTER (WHERE {part.sql}) / {value}, 2)"
     return replace(query, outputs=(Output(sql, None, "share"),), conditions=rest)
+
+
+def daily_average(r: Reading, query: Query) -> Query | None:
+    """An average "per day" is one figure: the total, over the number of days."""
+    day = next((m for m in r.free("column") if m.text.lower() in ("day", "天", "日")), NOTHING)
+    each, measures = r.near(day, -1), r.measures()
+    if not (day.column and day.column.role == "date" and each.text.lower() in ("per", "每")):
+        return None
+    column = measures[0].column if len({m.column for m in measures}) == 1 else None
+    if not column or column.concepts & LEVELS or r.free("each", "by", "most", "least") != [each]:
+        return None
+    if not r.take_all("average"):
+        return None
+    r.take(day, each)
+    total, days = r.source.ref(r.use(measures[0])), r.source.ref(day.column)
+    sql = f"ROUND(1.0 * SUM({total}) / COUNT(DISTINCT substr({days}, 1, 10)), 2)"
+    return replace(query, outputs=(Output(sql, column, "AVG"),))

@@ -17,6 +17,8 @@ def comparator(r: Reading, subject: Mention) -> tuple[str, Mention, list[Mention
     before = r.near(subject, -1)
     if before.kind in BEFORE:
         return BEFORE[before.kind], NOTHING, [before]
+    if subject.lead == "过" and before.column and before.column.role == "number":
+        return ">", NOTHING, []  # straight after a quantity, 过 is "over" and not a past tense
     if before.kind == "than":
         for step in (-2, -3, -4) if before.text.isascii() else (1, 2, 3):
             word = r.near(subject, step)
@@ -33,14 +35,19 @@ def comparator(r: Reading, subject: Mention) -> tuple[str, Mention, list[Mention
     return "=", NOTHING, []
 
 
+def _asks_by_how_much(r: Reading, count: Mention) -> bool:
+    """Whether this is "how many more", which wants a difference and not the rows that are more."""
+    if not r.chinese:
+        return r.near(count, 1).kind in ("more", "less") or bool(r.near(count, -1).adjective)
+    before = r.near(count, -1)
+    graded = before.adjective or (r.near(count, -2).adjective and not before.lead)
+    return bool(graded) and "的" not in count.lead
+
+
 def comparisons(r: Reading) -> Iterator[Condition]:
     """Against something other than a number: the average, another row, another column."""
-    if (
-        r.free("amount")
-        or any(r.near(m, -1).adjective for m in r.free("count"))
-        or (not r.chinese and any(r.near(m, 1).kind in ("more", "less") for m in r.free("count")))
-    ):
-        return  # "how much more" wants the difference
+    if r.free("amount") or any(_asks_by_how_much(r, m) for m in r.free("count")):
+        return
     for other in r.free("average", "value", "column"):
         operator, adjective, spent = comparator(r, other)
         if (

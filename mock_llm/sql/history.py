@@ -33,8 +33,13 @@ def standalone(turns: tuple[Turn, ...], tables: tuple[Table, ...]) -> str:
 def _leans(turn: Turn, now: Turn, tables: tuple[Table, ...]) -> bool:
     """Whether a turn may borrow from the one before, or was an aside with no query in it."""
     kinds = [m.kind for m in find_mentions(turn.question[:LONGEST_QUESTION], tables)]
-    borrows = {*kinds} & {"also", "same"} or kinds[:1] == ["and"] or {*kinds} <= {*CONSTANTS}
-    return bool(borrows) or (turn is not now and not turn.steps)
+    borrows = "same" in kinds or _is_elliptical(kinds) or {*kinds} <= {*CONSTANTS}
+    return borrows or (turn is not now and not turn.steps)
+
+
+def _is_elliptical(kinds: list[str]) -> bool:
+    """Whether this is less than a question: "what about cats?", "and 2018?", "which ones?"."""
+    return "also" in kinds or kinds[:1] == ["and"] or kinds in (["which"], ["who"], ["column"])
 
 
 def _complete(
@@ -42,7 +47,7 @@ def _complete(
 ) -> str:
     new, old = find_mentions(question, tables), find_mentions(previous, tables)
     kinds = {m.kind for m in new}
-    elliptical = "also" in kinds or (bool(new) and new[0].kind == "and")
+    elliptical = _is_elliptical([m.kind for m in new])
     content = [m for m in new if m.kind not in ("also", "and", "same", "unit") and m.text != "年"]
     if content and (elliptical or kinds <= {*CONSTANTS}):
         swaps = [(_counterpart(m, old), m) for m in content]
@@ -55,16 +60,7 @@ def _complete(
                         previous[: replaced.start] + pairs[replaced] + previous[replaced.end :]
                     )
                 return ", ".join([*added, previous])
-    pointing = any(
-        m.kind == "same"
-        and not any(
-            o.kind in (*CONSTANTS, "most", "least", "table", "thing", "which", "who")
-            and o.start < m.start
-            for o in new
-        )
-        for m in new
-    )
-    if pointing or (elliptical and not kinds & {*CONSTANTS}):
+    if _points_back(new) or (elliptical and not kinds & {*CONSTANTS}):
         with suppress(CannotTell):
             query = plan(previous, tables)
             if query.limit and rows:  # "that year" is the one that the last answer found
@@ -73,6 +69,17 @@ def _complete(
             kept = [c for c in query.conditions if not (dated and c.column.role == "year")]
             return ", ".join([*(c.said for c in kept), question])
     return question
+
+
+def _points_back(mentions: list[Mention]) -> bool:
+    """Whether a word such as "it" comes before anything in its own question that it could mean."""
+    for mention in mentions:
+        if mention.kind == "same":
+            return True
+        asks = mention.kind in ("which", "who") and mentions[-1].kind != "same"
+        if asks or mention.kind in (*CONSTANTS, "most", "least", "table", "thing"):
+            break
+    return False
 
 
 def _counterpart(new: Mention, old: list[Mention]) -> Mention | None:

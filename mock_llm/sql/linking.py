@@ -12,11 +12,14 @@ SHORTLIST = 5
 JOIN_COST = 0.3  # a second table has to explain something that the first does not
 
 
-def link(question: str, tables: tuple[Table, ...]) -> tuple[Source, list[Mention]]:
-    """The tables to read, and the question's mentions with their columns settled."""
+def link(question: str, tables: tuple[Table, ...], topic: str) -> tuple[Source, list[Mention]]:
+    """The tables to read, and the question's mentions with their columns settled.
+
+    Where two tables fit equally, `topic` wins: the one that the conversation was about.
+    """
     everywhere = find_mentions(question, tables)
     _refuse_bare_noun([m for m in everywhere if m.kind in ("column", "value", "table")])
-    source = _source(everywhere, tables)
+    source = _source(everywhere, tables, topic)
     source = replace(source, tables=tuple(_with_takings(table) for table in source.tables))
     mentions = find_mentions(question, source.tables)
     return source, [_settle(mention, mentions, source) for mention in mentions]
@@ -51,7 +54,7 @@ def _evidence(mention: Mention, table: Table) -> float:
     return max(weights) if mention.kind in ("column", "value", "table") else 0
 
 
-def _source(mentions: list[Mention], tables: tuple[Table, ...]) -> Source:
+def _source(mentions: list[Mention], tables: tuple[Table, ...], topic: str) -> Source:
     evidence = {table.name: [_evidence(m, table) for m in mentions] for table in tables}
     ranked = sorted(tables, key=lambda table: -sum(evidence[table.name]))[:SHORTLIST]
     if not ranked or (len(tables) > 1 and sum(evidence[ranked[0].name]) < 0.3):
@@ -60,7 +63,9 @@ def _source(mentions: list[Mention], tables: tuple[Table, ...]) -> Source:
     def merit(source: Source) -> float:
         explained = zip(*(evidence[table.name] for table in source.tables), strict=True)
         named = sum(t.name in m.senses.tables for m in mentions for t in source.tables[:1])
-        return sum(map(max, explained)) - JOIN_COST * len(source.joins) + 0.01 * named
+        current = [table.name for table in source.tables] == [topic]
+        preferred = 0.01 * named + 0.005 * current
+        return sum(map(max, explained)) - JOIN_COST * len(source.joins) + preferred
 
     sources = [Source((table,)) for table in ranked]
     keys = {(a.name, b.name): _join(a, b) for a, b in permutations(ranked, 2)}

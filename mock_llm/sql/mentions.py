@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
+from itertools import pairwise
 from os.path import commonprefix
 
 from mock_llm.sql import vocabulary as v
@@ -13,6 +14,8 @@ from mock_llm.sql.schema import BRACKETS, Column, Table
 from mock_llm.sql.vocabulary import Phrase, phrase, runs
 
 LONGEST_PHRASE = 24
+NATIONALITY = re.compile(r"[A-Z][a-z]+(?:an|ese|ish)")
+GRADES = ("most", "least", "more", "less")
 # How strongly a phrase points at a column.
 WHOLE, PART, RELATED, FAINT = 1.0, 0.7, 0.55, 0.35
 
@@ -150,6 +153,7 @@ def _known(blank: Mention, words: Phrase, senses: Senses | None) -> tuple[float,
     if grammar == "filler" and words[0].isascii() and blank.text.lower().endswith("ing") and senses:
         grammar = ""  # "listing" and "rating" are nouns
     if senses:
+        senses = _as_spelled(blank.text.lower(), senses)
         column, value, table = (
             max(found, default=0)
             for found in (senses.columns.values(), senses.values.values(), senses.tables.values())
@@ -161,6 +165,7 @@ def _known(blank: Mention, words: Phrase, senses: Senses | None) -> tuple[float,
         )
         # A long word that is a listed value is that value, whatever else it may mean.
         spelled |= value == WHOLE > column and len(blank.text.encode()) > 5
+        spelled |= not adjective and any(len(t) > 3 and t == blank.text for _, t in senses.values)
         if any(c.name.lower() == blank.text.lower() for c in senses.columns) and not spelled:
             grammar = "" if grammar == "filler" and len(blank.text) > 3 else grammar
         linked = replace(blank, senses=senses, otherwise=grammar or fallback)
@@ -184,8 +189,17 @@ def _known(blank: Mention, words: Phrase, senses: Senses | None) -> tuple[float,
     return (0.7, replace(blank, kind=fallback)) if fallback else None
 
 
+def _as_spelled(word: str, senses: Senses) -> Senses:
+    """Stems confuse "booked" with "book". A column that is spelled as the participle is wins."""
+    exact = {c: weight for c, weight in senses.columns.items() if word in c.name.lower()}
+    return Senses(exact, senses.values) if exact and word.endswith("ed") else senses
+
+
 def _unknown(token: re.Match[str], lexicon: dict[Phrase, Senses]) -> Mention:
-    """An unlisted English word may still share its root with a column: directed, director."""
+    """An unlisted English word may still share its root with a column: directed, director.
+
+    Or with a place: Italian, Italy.
+    """
     word, senses = v.stem(token[0].lower()), Senses()
     for words, known in lexicon.items() if len(word) > 3 else ():
         if len(words) == 1 and words[0][:4] == word[:4]:
@@ -194,7 +208,13 @@ def _unknown(token: re.Match[str], lexicon: dict[Phrase, Senses]) -> Mention:
                 senses.columns |= {
                     c: RELATED for c, weight in known.columns.items() if weight > PART
                 }
-    kind = "column" if senses.columns else "unknown"
+            if shared >= len(words[0]) - 2 and NATIONALITY.fullmatch(token[0]):
+                senses.values |= {
+                    pair: RELATED
+                    for pair, weight in known.values.items()
+                    if weight == WHOLE and pair[0].concepts & {"place", "origin"}
+                }
+    kind = "value" if senses.values else "column" if senses.columns else "unknown"
     return Mention(kind, token[0], token.start(), token.end(), senses, otherwise="verb")
 
 
@@ -204,7 +224,10 @@ def _tidy(path: list[Mention], question: str) -> list[Mention]:
     if not question.isascii():
         import rjieba  # it takes a tenth of a second, which English need not pay
 
-        tags = [tag for word, tag in rjieba.tag(question) for _ in word]
+        tagged = rjieba.tag(question)
+        tags = [tag for word, tag in tagged for _ in word]
+        path = _without_fragments(path, [word for word, _ in tagged for _ in word])
+    path = _with_grades(path)
     kept: list[Mention] = []
     for mention in path:
         last = kept[-1] if kept else Mention("", "", 0, 0)
@@ -219,7 +242,7 @@ def _tidy(path: list[Mention], question: str) -> list[Mention]:
             continue
         if mention.kind == last.kind == "unknown" and _one_word(last, mention, lead):
             kept[-1] = joined
-        elif mention.kind == "adjective" and last.kind in ("most", "least", "more", "less"):
+        elif mention.kind == "adjective" and last.kind in GRADES:
             kept[-1] = replace(joined, adjective=mention.adjective)
         elif mention.kind == "adjective" and last.kind == "ordinal":
             kept.append(replace(mention, kind="most"))  # 第二高 is the second highest
@@ -228,6 +251,34 @@ def _tidy(path: list[Mention], question: str) -> list[Mention]:
         else:
             kept.append(mention)
     return kept
+
+
+def _without_fragments(path: list[Mention], words: list[str]) -> list[Mention]:
+    """Half of an unknown Chinese word means nothing alone: 老板 (boss) is not 老 (old)."""
+    mended = list(path)
+    for i, pair in enumerate(pairwise(path)):
+        if len(word := pair[0].text + pair[1].text) != 2 or word != words[pair[0].start]:
+            continue
+        for half, other in (pair, pair[::-1]):
+            faint = half.kind == "column" and max(half.senses.columns.values()) < RELATED - 0.1
+            if (faint and other.kind in ("unknown", "verb")) or (
+                half.kind == "adjective" and other.kind == "unknown"
+            ):
+                mended[i : i + 2] = [Mention("unknown", m.text, m.start, m.end) for m in pair]
+    return mended
+
+
+def _with_grades(path: list[Mention]) -> list[Mention]:
+    """An everyday word is a listed value if it stands beside its column: "low priority"."""
+    marked = list(path)
+    for i, mention in enumerate(path):
+        if mention.kind == "adjective" or (mention.kind == "filler" and v.HAN.match(mention.text)):
+            owners = {c for (c, _), weight in mention.senses.values.items() if weight == WHOLE}
+            beside = (m for m in path[max(0, i - 2) : i + 3] if m.kind == "column")
+            graded = i and (path[i - 1].kind in GRADES or path[i - 1].text.lower() == "how")
+            if not graded and any(owners.intersection(m.senses.columns) for m in beside):
+                marked[i] = replace(mention, kind="value", adjective=None)
+    return marked
 
 
 def _one_word(first: Mention, second: Mention, gap: str) -> bool:

@@ -5,6 +5,7 @@ from mock_llm.sql.query import CannotTell, Output, Query
 from mock_llm.sql.reading import Reading, is_vague
 from mock_llm.sql.schema import Column
 
+Nouns = list[tuple[Mention, Output]]
 # Adding up one of these is rarely what is meant, unless the question says "total".
 LEVELS = {"price", "age", "rating", "score", "temperature", "height", "speed", "weight", "pay"}
 
@@ -16,23 +17,7 @@ def named_output(r: Reading, mention: Mention) -> Output | None:
     if mention.kind == "table" and owner:
         column = owner.label
     elif mention.kind in ("who", "where", "when"):
-        concepts = {"who": {"person", "staff", "pupil"}, "where": {"place", "shop"}, "when": set()}
-        fits = [c for c in r.with_role("text") if c.concepts & concepts[mention.kind]]
-        fits += r.with_role("date", "year") if mention.kind == "when" else []
-        hinted = [m.column for m in r.free("column") if m.column in fits]
-        labels = (
-            [
-                t.label
-                for t in r.source.tables
-                if "name" in t.label.concepts
-                and "title" not in t.label.name.lower()
-                and t.label.title[-1:] != ("名",)
-                or t.label.name == "姓名"
-            ]
-            if mention.kind == "who"
-            else []
-        )
-        column = next(iter(hinted or labels or fits), None)
+        column = _asked_for(r, mention.kind)
     if not column or mention in r.taken or column.role == "number":
         return None
     if column.role == "key" or column.title[-1:] == ("id",):  # "which customer" wants a name
@@ -50,12 +35,32 @@ def named_output(r: Reading, mention: Mention) -> Output | None:
     return Output(sql, column)
 
 
+def _asked_for(r: Reading, word: str) -> Column | None:
+    """The column that answers "who", "where" or "when"."""
+    concepts = {"person", "staff", "pupil"} if word == "who" else {"place", "shop"}
+    fits = [c for c in r.with_role("text") if c.concepts & concepts]
+    fits = r.with_role("date", "year") if word == "when" else fits
+    hinted = [m.column for m in r.free("column") if m.column in fits]
+    people = [t.label for t in r.source.tables if word == "who" and _names_people(t.label)]
+    # "Who serves Ann?" is not answered by Ann.
+    return min([*hinted, *people, *fits], key=_pinned(r).__contains__, default=None)
+
+
+def _names_people(label: Column) -> bool:
+    """A "title" names a thing, and so does a Chinese name that ends in 名, but for 姓名."""
+    thing = "title" in label.name.lower() or label.title[-1:] == ("名",)
+    return label.name == "姓名" or ("name" in label.concepts and not thing)
+
+
+def _pinned(r: Reading) -> set[Column]:
+    return {c for m in r.mentions if m.kind == "value" for c, _ in m.senses.values}
+
+
 def row_label(r: Reading) -> Output:
     """The name of a row. Of joined tables, the one that no condition has pinned down."""
-    pinned = {c for m in r.mentions if m.kind == "value" for c, _ in m.senses.values}
     label = min(
         (t.label for t in r.source.tables),
-        key=lambda c: (c in pinned, c.role == "key" or c.title[-1:] == ("id",)),
+        key=lambda c: (c in _pinned(r), c.role == "key" or c.title[-1:] == ("id",)),
     )
     return Output(r.source.ref(label), label)
 

@@ -1,6 +1,6 @@
 """A SELECT statement in parts, each of which can be written as SQL or put into words."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from mock_llm.sql.schema import Column, Table, quote
 
@@ -76,6 +76,7 @@ class Query:
     group: str = ""
     order: str = ""
     limit: str = ""
+    tied_on: str = ""  # rows that equal the first in this are kept, in spite of the limit
     distinct: bool = False
     standalone: bool = False  # the outputs are subqueries with a FROM of their own
     links: tuple[tuple[str, str], ...] = ()
@@ -87,13 +88,16 @@ class Query:
         outputs = "DISTINCT " * self.distinct + ", ".join(output.sql for output in self.outputs)
         if self.standalone:
             return f"SELECT {outputs}"
-        having = " AND ".join(c.sql for c in self.conditions if c.having)
-        clauses = {"GROUP BY": self.group, "HAVING": having, "ORDER BY": self.order}
-        start = self.source.select(outputs, [c.sql for c in self.conditions if not c.having])
-        rest = [
-            f"{word} {text}" for word, text in (clauses | {"LIMIT": self.limit}).items() if text
-        ]
-        return " ".join([start, *rest])
+        where = [c.sql for c in self.conditions if not c.having]
+        having = [c.sql for c in self.conditions if c.having]
+        tail = {"ORDER BY": self.order, "LIMIT": self.limit}
+        if self.tied_on:
+            first = replace(self, outputs=(Output(self.tied_on),), tied_on="")
+            (having if self.group else where).append(f"{self.tied_on} = ({first.sql})")
+            tail = {}
+        clauses = {"GROUP BY": self.group, "HAVING": " AND ".join(having), **tail}
+        rest = [f"{word} {text}" for word, text in clauses.items() if text]
+        return " ".join([self.source.select(outputs, where), *rest])
 
 
 def literal(value: str) -> str:

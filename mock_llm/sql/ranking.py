@@ -5,6 +5,7 @@ from dataclasses import replace
 from mock_llm.sql.mentions import Mention
 from mock_llm.sql.outputs import (
     LEVELS,
+    Nouns,
     count_of,
     is_row,
     measure_of,
@@ -20,7 +21,7 @@ def rank(
     r: Reading,
     query: Query,
     words: list[Mention],
-    nouns: list[tuple[Mention, Output]],
+    nouns: Nouns,
     derived: Output | None,
     group: Output | None,
 ) -> Query:
@@ -37,6 +38,13 @@ def rank(
         or "which" in (r.near(m, -1).kind, r.near(m, -2).kind)
         and r.near(m, -1).kind not in ("most", "least")
     ]
+    # In "opened earliest", the year is what is ranked by, and not what is asked for.
+    dated = (
+        r.measured_by(word)
+        if word.adjective and {"date", "-date"} & {*word.adjective.concepts}
+        else None
+    )
+    nouns = [(m, o) for m, o in nouns if m in asked or not dated or o.column != dated[0]]
     subject = next((o for m, o in nouns if m in asked), nouns[0][1] if nouns else None)
     neighbour = r.near(word, -1 if r.chinese else 1)
     neighbour = (
@@ -128,6 +136,7 @@ def rank(
         outputs = list(dict.fromkeys([subject, *(o for _, o in nouns), *extra, key]))
     limit = (number.value if number else "1") + (f" OFFSET {int(place.value) - 1}" if place else "")
     order = key.sql + (" DESC" if down else "" if key.how == "COUNT" else " NULLS LAST")
+    may_tie = grouped or not (column and column.unique)
     if summary and number and not nouns:
         raise CannotTell("word", number.text)  # the total of the top three
     return replace(
@@ -136,6 +145,7 @@ def rank(
         group=subject.sql if grouped else "",
         order=order,
         limit=limit,
+        tied_on=key.sql if may_tie and not number else "",
     )
 
 

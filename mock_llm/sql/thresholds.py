@@ -8,7 +8,7 @@ from mock_llm.sql.mentions import Mention
 from mock_llm.sql.query import CannotTell, Condition, literal
 from mock_llm.sql.reading import NOTHING, NOUNS, Reading, is_vague
 from mock_llm.sql.schema import BRACKETS, Column
-from mock_llm.sql.vocabulary import SCALES
+from mock_llm.sql.vocabulary import SCALES, UNITS, phrase
 
 YEAR = re.compile(r"1[5-9]\d\d|20\d\d")
 
@@ -139,7 +139,8 @@ def _subject(r: Reading, first: Mention, last: Mention, adjective: Mention) -> t
     # A bare number: an age if it fits one, or else the only column whose range holds it.
     fits = [c for c in r.with_role("number") if _holds(c, float(last.value) * last.scale)]
     fits = [c for c in fits if "age" in c.concepts] or fits
-    if len(fits) == 1 and not specific and not year and r.near(first, -1).kind != "unknown":
+    bare = r.near(first, -1).kind != "unknown" and (unit.kind != "value" or bool(unit.lead))
+    if len(fits) == 1 and bare and not specific and not year:
         return fits[0], 1
     raise CannotTell("number", last.text)
 
@@ -168,8 +169,9 @@ def _sides(r: Reading, column: Column, first: Mention, last: Mention) -> tuple[s
             if column.role == "text" or first.value[0] != "_":
                 raise CannotTell("number", first.text)
             return name, [str(int(end[5:7])) for end in ends]
+        rate = _conversion(r.near(last, 1), column)
         return name, [
-            _amount(m, column, m.scale if m.scale > 1 else last.scale) for m in (first, last)
+            _amount(m, column, m.scale if m.scale > 1 else last.scale, rate) for m in (first, last)
         ]
     year = next((end[:4] for end in ends if end[0] != "_"), "")
     ends = [end.replace("____", year).lstrip("-") for end in ends]
@@ -181,7 +183,14 @@ def _sides(r: Reading, column: Column, first: Mention, last: Mention) -> tuple[s
     return name, [literal(end.replace("-", sample[4:5] or "-")) for end in ends]
 
 
-def _amount(number: Mention, column: Column, scale: int) -> str:
+def _conversion(unit: Mention, column: Column) -> float:
+    """How many of the column's unit make one of the question's: 60 for hours against minutes."""
+    name = phrase(column.name + " ".join(BRACKETS.findall(column.comment)))
+    own, said = UNITS.get(name[-2:]) or UNITS.get(name[-1:]), UNITS.get(phrase(unit.text))
+    return said[1] / own[1] if own and said and own[0] == said[0] else 1
+
+
+def _amount(number: Mention, column: Column, scale: int, rate: float) -> str:
     """The number in the column's own unit: 3 million is 300 in a column of 万."""
     unit = " ".join(BRACKETS.findall(column.name + column.comment)) + " " + column.name
     named = [
@@ -198,4 +207,4 @@ def _amount(number: Mention, column: Column, scale: int) -> str:
         and _holds(column, float(number.value) / 100)
     ):
         size = 100
-    return f"{float(number.value) * scale / size:.15g}"
+    return f"{float(number.value) * scale * rate / size:.15g}"

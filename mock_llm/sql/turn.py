@@ -3,14 +3,14 @@
 import re
 from dataclasses import replace
 
-from mock_llm.conversation import Call, Conversation, Json, Step, Tool
+from mock_llm.conversation import Call, Conversation, Json, Step, Tool, Turn
 from mock_llm.decision import Decision
 from mock_llm.sql.answer import decline, outline, say, word_rows
 from mock_llm.sql.history import LONGEST_QUESTION, standalone
 from mock_llm.sql.mentions import find_mentions
 from mock_llm.sql.plan import plan
 from mock_llm.sql.query import CannotTell, Query
-from mock_llm.sql.schema import Table, read_tables
+from mock_llm.sql.schema import NAME, Table, read_tables, unquote
 from mock_llm.sql.vocabulary import FALLBACKS, GRAMMAR, HAN, phrase, runs
 
 CATALOGUE = "SELECT sql FROM sqlite_master WHERE type = 'table'"
@@ -101,7 +101,7 @@ def respond(conversation: Conversation) -> Decision | None:
             reason = "The question is about the tables themselves."
             return Decision(reason, say("tables", chinese, outline(tables)))
     question = standalone(conversation.turns, tables)
-    query, doubt = _attempt(question, tables)
+    query, doubt = _attempt(question, tables, _last_queried(conversation.turns[:-1], runner))
     others = [tool for tool in conversation.tools if tool is not runner and tool not in finders]
     looked = len(ran) > len(queries) or any(
         s.call.name == t.name for s in turn.steps for t in finders
@@ -193,11 +193,19 @@ def _tables(conversation: Conversation, runner: Tool, finders: list[Tool]) -> tu
     return tuple(table for table in kept if table.columns and table.name not in gone)
 
 
-def _attempt(question: str, tables: tuple[Table, ...]) -> tuple[Query | None, CannotTell]:
+def _last_queried(turns: tuple[Turn, ...], runner: Tool) -> str:
+    calls = [step.call for turn in turns for step in turn.steps if step.call.name == runner.name]
+    sql = str(calls[-1].arguments.get(_sql_parameter(runner) or "")) if calls else ""
+    return unquote(table[1]) if (table := re.search(rf"FROM ({NAME})", sql)) else ""
+
+
+def _attempt(
+    question: str, tables: tuple[Table, ...], topic: str
+) -> tuple[Query | None, CannotTell]:
     try:
         if len(question) >= LONGEST_QUESTION:
             raise CannotTell("measure")
-        return plan(question, tables), CannotTell("measure")
+        return plan(question, tables, topic), CannotTell("measure")
     except CannotTell as doubt:
         return None, doubt
 

@@ -57,6 +57,12 @@ def flags(r: Reading) -> Iterator[Condition]:
             states = {("yes",): "1", ("no",): "0"}
         yes = [sql for words, sql in states.items() if words in SYNONYMS["yes"]]
         gaps = [m for m in (r.near(mention, -1), r.near(mention, 1)) if m.kind == "missing"]
+        if (
+            r.is_measure(mention)
+            and r.is_measure(r.near(mention, -2))
+            and "but" in r.near(mention, -1).lead
+        ):
+            continue  # "made but not sold" is a difference
         if yes and len(states) <= 2:
             if not r.free("which", "who", "count", "sum", "average", "most", "least", "share"):
                 continue  # "is it vegan?" asks for the flag

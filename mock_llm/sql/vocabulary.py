@@ -55,6 +55,13 @@ GRAMMAR = _kinds("grammar")
 FALLBACKS = _kinds("fallbacks")
 CONCEPTS = {name: _phrases(entries) for name, entries in DATA["concepts"].items()}
 SYNONYMS = {name: _phrases(entries) for name, entries in DATA["synonyms"].items()}
+SPENDING = {word for (word,) in _phrases(DATA["spending"])}
+UNITS: dict[Phrase, tuple[str, int]] = {
+    entry: (family, size)
+    for family, sizes in DATA["units"].items()
+    for entries, size in sizes.items()
+    for entry in _phrases(entries)
+}
 ADJECTIVES = {
     entry: Adjective(sign, tuple(scale["concepts"].split()), scale.get("plain", False))
     for scale in DATA["adjectives"]
