@@ -31,6 +31,8 @@ def two_columns(r: Reading) -> Output | None:
         )
     ):
         words = [between]
+    if not words and r.near(first, -1).text == "每":  # 每亩产量 is the yield per 亩
+        words, first, second = [r.near(first, -1)], second, first
     if not words:
         return None
     kind = words[0].kind
@@ -53,7 +55,7 @@ def two_columns(r: Reading) -> Output | None:
     sql = f"{a} {sign} {b}"
     if sign == "/":
         sql = f"ROUND({100.0 if kind == 'share' else 1.0} * {sql}, {2 if kind == 'share' else 3})"
-    if kind == "difference" and not r.free("most", "least"):
+    if kind == "difference":
         sql = f"ABS({sql})"
     return Output(sql, None, "share" if kind == "share" else sign)
 

@@ -26,6 +26,8 @@ def comparator(r: Reading, subject: Mention) -> tuple[str, Mention, list[Mention
                 return ">" if direction(word) > 0 else "<", word, [before, word]
     if before.kind == "most" and before.text == "最多" or before.text == "最少":
         return "<=" if direction(before) > 0 else ">=", NOTHING, [before]
+    if r.question[subject.end :].startswith("+") and r.near(subject, 2).kind != "number":
+        return ">=", NOTHING, [r.near(subject, 1)]
     for step in (1, 2):
         after = r.near(subject, step)
         if after.kind in AFTER or (after.text == "前" and r.near(after, 1).kind != "number"):

@@ -16,6 +16,7 @@ from mock_llm.sql.vocabulary import Phrase, phrase, runs
 LONGEST_PHRASE = 24
 NATIONALITY = re.compile(r"[A-Z][a-z]+(?:an|ese|ish)")
 GRADES = ("most", "least", "more", "less")
+FRAGMENTS = ({"faint"}, {"faint", "unknown"}, {"faint", "verb"}, {"adjective", "unknown"})
 # How strongly a phrase points at a column.
 WHOLE, PART, RELATED, FAINT = 1.0, 0.7, 0.55, 0.35
 
@@ -153,7 +154,7 @@ def _known(blank: Mention, words: Phrase, senses: Senses | None) -> tuple[float,
     if grammar == "filler" and words[0].isascii() and blank.text.lower().endswith("ing") and senses:
         grammar = ""  # "listing" and "rating" are nouns
     if senses:
-        senses = _as_spelled(blank.text.lower(), senses)
+        senses = _narrowed(blank.text.lower(), senses, fallback)
         column, value, table = (
             max(found, default=0)
             for found in (senses.columns.values(), senses.values.values(), senses.tables.values())
@@ -189,10 +190,21 @@ def _known(blank: Mention, words: Phrase, senses: Senses | None) -> tuple[float,
     return (0.7, replace(blank, kind=fallback)) if fallback else None
 
 
-def _as_spelled(word: str, senses: Senses) -> Senses:
-    """Stems confuse "booked" with "book". A column that is spelled as the participle is wins."""
-    exact = {c: weight for c, weight in senses.columns.items() if word in c.name.lower()}
-    return Senses(exact, senses.values) if exact and word.endswith("ed") else senses
+def _narrowed(word: str, senses: Senses, fallback: str) -> Senses:
+    """Drop the columns that a word fits only by an accident of stems or characters."""
+    columns = senses.columns
+    exact = {c: weight for c, weight in columns.items() if word in c.name.lower()}
+    if exact and word.endswith("ed"):  # "booked" is not "book"
+        return Senses(exact, senses.values)
+    if fallback == "thing" and len(word) == 1:  # 车 (car) may mean 车数, but not 车费 (fare)
+        columns = {
+            c: weight
+            for c, weight in columns.items()
+            if c.role != "number"
+            or weight > RELATED
+            or re.search(f"{word}(?:.?[数量次]|$)", c.name + c.comment)
+        }
+    return replace(senses, columns=columns)
 
 
 def _unknown(token: re.Match[str], lexicon: dict[Phrase, Senses]) -> Mention:
@@ -259,13 +271,15 @@ def _without_fragments(path: list[Mention], words: list[str]) -> list[Mention]:
     for i, pair in enumerate(pairwise(path)):
         if len(word := pair[0].text + pair[1].text) != 2 or word != words[pair[0].start]:
             continue
-        for half, other in (pair, pair[::-1]):
-            faint = half.kind == "column" and max(half.senses.columns.values()) < RELATED - 0.1
-            if (faint and other.kind in ("unknown", "verb")) or (
-                half.kind == "adjective" and other.kind == "unknown"
-            ):
-                mended[i : i + 2] = [Mention("unknown", m.text, m.start, m.end) for m in pair]
+        kinds = {"faint" if _is_faint(m) else m.kind for m in pair}
+        apart = not pair[0].senses.columns.keys() & pair[1].senses.columns.keys()
+        if apart and kinds in FRAGMENTS:
+            mended[i : i + 2] = [Mention("unknown", m.text, m.start, m.end) for m in pair]
     return mended
+
+
+def _is_faint(mention: Mention) -> bool:
+    return mention.kind == "column" and max(mention.senses.columns.values()) < RELATED - 0.1
 
 
 def _with_grades(path: list[Mention]) -> list[Mention]:

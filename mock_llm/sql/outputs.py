@@ -1,10 +1,13 @@
 """What a noun or an adjective puts in SELECT, and what the answer is grouped by."""
 
+import re
+
 from mock_llm.sql.mentions import Mention
 from mock_llm.sql.query import CannotTell, Output, Query
 from mock_llm.sql.reading import Reading, is_vague
 from mock_llm.sql.schema import Column
 
+DOER = re.compile(r"\w{3}(?:er|or|ee|ist|ian)$|[_ ](?:by|to)$", re.I)
 Nouns = list[tuple[Mention, Output]]
 # Adding up one of these is rarely what is meant, unless the question says "total".
 LEVELS = {"price", "age", "rating", "score", "temperature", "height", "speed", "weight", "pay"}
@@ -39,6 +42,8 @@ def _asked_for(r: Reading, word: str) -> Column | None:
     """The column that answers "who", "where" or "when"."""
     concepts = {"person", "staff", "pupil"} if word == "who" else {"place", "shop"}
     fits = [c for c in r.with_role("text") if c.concepts & concepts]
+    if word == "who":  # English names a person for what they do
+        fits += [c for c in r.with_role("text") if not c.concepts and DOER.search(c.name)]
     fits = r.with_role("date", "year") if word == "when" else fits
     hinted = [m.column for m in r.free("column") if m.column in fits]
     people = [t.label for t in r.source.tables if word == "who" and _names_people(t.label)]
@@ -76,11 +81,17 @@ def is_row(r: Reading, name: Output) -> bool:
 
 def read_group(r: Reading, query: Query) -> Output | None:
     """What the answer has one line for: "per city", a trend's years, or the values compared."""
-    for word in r.free("each", "by"):
+    split = [m for m in r.mentions if m.text == "分" and r.near(m, -1).kind != "number"]
+    for word in r.free("each", "by") + [m for m in split if not r.near(m, 1).lead]:
         noun = r.near(word, 1)
         if word.kind == "by" and r.near(word, -1).kind in ("each", "verb"):
             continue
-        if found := named_output(r, noun) or (noun.kind == "thing" and row_label(r)):
+        found = named_output(r, noun) or (noun.kind == "thing" and row_label(r))
+        kinds = [c for c in r.with_role("text") if "kind" in c.concepts]
+        if word.text[-1] in "种类" and kinds and (not found or is_row(r, found)):
+            r.take(word, *[noun] * bool(found))  # 每种 is "each kind of"
+            return Output(r.source.ref(kinds[0]), kinds[0])
+        if found:
             if found.column and found.column.unique and r.free("average") and is_row(r, found):
                 r.take(noun)  # "average cost per trip"
                 continue
@@ -107,6 +118,13 @@ def read_group(r: Reading, query: Query) -> Output | None:
     )
     if several and apart:
         return Output(r.source.ref(several[0]), several[0])
+    if (
+        "分别" in r.question
+        and r.measures()
+        and not query.conditions
+        and not r.free("most", "least")
+    ):
+        return next(filter(None, (named_output(r, m) for m in r.free("column"))), None)
     return None
 
 

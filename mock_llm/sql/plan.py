@@ -4,8 +4,8 @@ from mock_llm.sql.arithmetic import daily_average, share_of, two_rows
 from mock_llm.sql.conditions import read_conditions
 from mock_llm.sql.linking import link
 from mock_llm.sql.mentions import PART, Mention
-from mock_llm.sql.query import CannotTell, Query
-from mock_llm.sql.reading import NOUNS, Reading, is_vague
+from mock_llm.sql.query import CannotTell, Condition, Query
+from mock_llm.sql.reading import NOUNS, Reading, is_participle, is_vague
 from mock_llm.sql.schema import Table
 from mock_llm.sql.shapes import shape
 from mock_llm.sql.vocabulary import FALLBACKS, phrase
@@ -31,7 +31,7 @@ def plan(question: str, tables: tuple[Table, ...], topic: str = "") -> Query:
     repeats = [m for m in r.free("adjective") if r.near(m, -2).kind == "number" and not m.lead]
     r.take(*(m for m in repeats if r.near(m, -3) not in r.free("than")))
     query = Query(r.source, (), conditions, links=links, loose=any(map(_is_loose, r.mentions)))
-    _refuse([word for word in r.free("unknown") if not _harmless(r, word, bool(conditions))])
+    _refuse([word for word in r.free("unknown") if not _harmless(r, word, conditions)])
     shaped = two_rows(r, query) or share_of(r, query) or daily_average(r, query)
     query = shaped or shape(r, query)
     _refuse(r.free(*WEIGHTY))
@@ -53,7 +53,7 @@ def _refuse(words: list[Mention]) -> None:
         raise CannotTell("word", words[0].text)
 
 
-def _harmless(r: Reading, word: Mention, filtered: bool) -> bool:
+def _harmless(r: Reading, word: Mention, conditions: tuple[Condition, ...]) -> bool:
     """Whether its place shows an unknown word to be neither a filter nor a quantity."""
     before, after = r.near(word, -1), r.near(word, 1)
     anchored = after in r.taken or after.kind in ("most", "least", "each", "count", "by")
@@ -63,12 +63,16 @@ def _harmless(r: Reading, word: Mention, filtered: bool) -> bool:
         return False  # a name, such as a place, that the table has no column for
     if any(m.otherwise == "thing" and is_vague(m) for m in r.measures()):
         return False  # in "how many people left", the unknown word is what says which figure
+    verb = is_participle(word) or before.kind == "to" or word.value.startswith("v")
+    named_row = any(c.column.unique and c.picks and not c.guessed for c in conditions)
+    if verb and named_row and r.free("who", "where", "when"):
+        return True  # "where is it parked?": neither the row nor the column is in doubt
     if word.value:
         if len(word.text) > 1 and r.is_measure(after) and not after.lead:
             return False  # it is the first half of a name that no column has
         if word.value[0] in "vdqfmr":
             return len(word.text) == 1 or anchored or before in r.taken
-    elif anchored and (after.lead or word.text.endswith(("ed", "ing")) or after.kind != "value"):
+    elif anchored and (after.lead or is_participle(word) or after.kind != "value"):
         return before.kind not in ("sum", "average") and (
             after.kind != "number" or bool(after.lead)
         )
@@ -80,4 +84,4 @@ def _harmless(r: Reading, word: Mention, filtered: bool) -> bool:
         before.adjective and not before.adjective.plain
     )
     listed |= word.lead.endswith("的") and (before in r.taken or before.kind in ("most", "least"))
-    return listed and not modifies and (filtered or bool(r.free("most", "least")))
+    return listed and not modifies and bool(conditions or r.free("most", "least"))

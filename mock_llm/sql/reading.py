@@ -107,6 +107,11 @@ def is_vague(mention: Mention) -> bool:
     return weight < 0.5 or (mention.otherwise in ("verb", "unit", "thing") and weight < PART + 0.14)
 
 
+def is_participle(mention: Mention) -> bool:
+    """Whether an English word has the form of "parked" or "working"."""
+    return mention.text.islower() and mention.text.endswith(("ed", "ing"))
+
+
 def direction(mention: Mention) -> int:
     """1 for "most" or "more expensive", -1 for "cheapest" or "less"."""
     sign = mention.adjective.sign if mention.adjective else 1

@@ -57,7 +57,14 @@ class Column:
         found = {run for name in names for run in runs(name) if len(run) > 1 or run[0].isascii()}
         # One Chinese character says what a column is only at the end of its name.
         found |= {name[-1:] for name in names} | {phrase(u) for u in BRACKETS.findall(self.name)}
-        return frozenset(name for name, words in CONCEPTS.items() if found.intersection(words))
+        concepts = {name for name, words in CONCEPTS.items() if found.intersection(words)}
+        if "price" in concepts:  # a price per night is no duration
+            concepts -= {"duration", "distance", "weight", "area"}
+        if "paid" in self.name.lower():  # an amount, and not a wage
+            concepts -= {"pay"}
+        if self.name.lower().startswith("years") and "age" not in concepts:
+            concepts |= {"experience"}
+        return frozenset(concepts)
 
     @cached_property
     def role(self) -> str:

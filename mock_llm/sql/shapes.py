@@ -17,7 +17,7 @@ from mock_llm.sql.outputs import (
 )
 from mock_llm.sql.query import CannotTell, Output, Query
 from mock_llm.sql.ranking import rank
-from mock_llm.sql.reading import NOTHING, NOUNS, Reading, is_vague
+from mock_llm.sql.reading import NOTHING, NOUNS, Reading, is_participle, is_vague
 from mock_llm.sql.schema import Column
 from mock_llm.sql.vocabulary import SPENDING, phrase
 
@@ -28,8 +28,8 @@ def shape(r: Reading, query: Query) -> Query:
     group = read_group(r, query)
     nouns = _nouns(r, query)
     ranks = r.free("most", "least") or r.free("ordinal")
-    if not ranks and group and not r.free("than", "each"):
-        ranks = r.free("more", "less", "adjective")  # "which is cheaper, A or B?"
+    if not ranks and (group or r.free("which")) and not r.free("than", "each"):
+        ranks = r.free("more", "less", *["adjective"] * bool(group))  # "which is cheaper, A or B?"
     if ranks:
         return rank(r, query, ranks, nouns, derived, group)
     counted = _counted(r)
@@ -45,7 +45,8 @@ def shape(r: Reading, query: Query) -> Query:
             raise CannotTell("word", having[0])
         group = nouns[0][1]
     tally = group and not having and not is_row(r, group)
-    if not values and (r.free("count") or tally or (summary == "SUM" and not r.free("which"))):
+    counting = r.free("count") or tally or (summary == "SUM" and not r.free("which"))
+    if counting and not values and summary != "AVG":
         shown = next((o for m, o in nouns if m is counted), None)
         _check_countable(r, query, nouns)
         if shown and _asks_for_text(r, counted):
@@ -155,8 +156,9 @@ def _listing(
     if not values and not names:
         unknown, asked = r.free("unknown"), r.free("which", "who", *NOUNS)
         named_row = one_row and row_label(r).column in _fixed(query)
-        if unknown and named_row and not any(c.guessed for c in query.conditions):
-            raise CannotTell("word", unknown[0].text)  # it is the column that was asked for
+        lacking = [word for word in unknown if not is_participle(word)]
+        if lacking and named_row and not any(c.guessed for c in query.conditions):
+            raise CannotTell("word", lacking[0].text)  # it is the column that was asked for
         if not asked and (unknown or not query.conditions):
             raise CannotTell("measure", r.question)
         if one_row:

@@ -8,7 +8,7 @@ from mock_llm.sql.mentions import Mention
 from mock_llm.sql.query import CannotTell, Condition, literal
 from mock_llm.sql.reading import NOTHING, NOUNS, Reading, is_vague
 from mock_llm.sql.schema import BRACKETS, Column
-from mock_llm.sql.vocabulary import SCALES, UNITS, phrase
+from mock_llm.sql.vocabulary import SCALES, UNITS, phrase, runs
 
 YEAR = re.compile(r"1[5-9]\d\d|20\d\d")
 
@@ -55,6 +55,8 @@ def thresholds(r: Reading) -> Iterator[Condition]:
         if r.negated(spent[0] if spent and spent[0].start < first.start else first):
             operator = OPPOSITE[operator]
         left, ends = _sides(r, column, first, last)
+        if operator == "=" and re.match(r"0'?s\b", r.question[first.end - 1 :]):  # "the 1990s"
+            operator, ends = "BETWEEN", [ends[0], "9".join(ends[0].rsplit("0", 1))]
         summary = r.near(words[0], -1)
         having = summary.kind in ("sum", "average") and summary not in r.taken and operator != "="
         if having := having and any(
@@ -169,7 +171,7 @@ def _sides(r: Reading, column: Column, first: Mention, last: Mention) -> tuple[s
             if column.role == "text" or first.value[0] != "_":
                 raise CannotTell("number", first.text)
             return name, [str(int(end[5:7])) for end in ends]
-        rate = _conversion(r.near(last, 1), column)
+        rate = _conversion(last, r.near(last, 1), column)
         return name, [
             _amount(m, column, m.scale if m.scale > 1 else last.scale, rate) for m in (first, last)
         ]
@@ -183,11 +185,18 @@ def _sides(r: Reading, column: Column, first: Mention, last: Mention) -> tuple[s
     return name, [literal(end.replace("-", sample[4:5] or "-")) for end in ends]
 
 
-def _conversion(unit: Mention, column: Column) -> float:
+def _conversion(number: Mention, unit: Mention, column: Column) -> float:
     """How many of the column's unit make one of the question's: 60 for hours against minutes."""
+    if not (said := UNITS.get(phrase(unit.text))):
+        return 1
     name = phrase(column.name + " ".join(BRACKETS.findall(column.comment)))
-    own, said = UNITS.get(name[-2:]) or UNITS.get(name[-1:]), UNITS.get(phrase(unit.text))
-    return said[1] / own[1] if own and said and own[0] == said[0] else 1
+    rates = {own: said[1] / size for own, (family, size) in UNITS.items() if family == said[0]}
+    if stated := [run for run in runs(name) if run in rates]:
+        return rates[max(stated, key=len)]
+    fitting = [rate for rate in rates.values() if _holds(column, float(number.value) * rate)]
+    if fitting and min(fitting) > 10:
+        raise CannotTell("word", unit.text)  # the column seems to be in another unit
+    return 1
 
 
 def _amount(number: Mention, column: Column, scale: int, rate: float) -> str:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from mock_llm.sql.query import CannotTell, Condition, among, literal
-from mock_llm.sql.reading import Reading
+from mock_llm.sql.reading import Reading, is_participle
 from mock_llm.sql.vocabulary import SYNONYMS, phrase
 
 
@@ -107,6 +107,7 @@ def guessed_values(r: Reading) -> Iterator[Condition]:
         ]
         modifies = after.kind == "table" and after.lead in ("", "的")
         states = [c for c in texts if "status" in c.concepts] if modifies else []
+        stated = [m for m in stated if not (m.column and m.column.unique and is_participle(word))]
         if not (proper or stated or states):
             continue
         placed = re.search(r"\b(in|at|from)\b|在|来自", word.lead) or word.value == "ns"
