@@ -119,6 +119,7 @@ def _judge(
     strange = [w for w in rest if w.content and not (w.action or match(w, form.everything))]
     strange = [word for word in strange if not (word.start and word.text.istitle())]
     score -= min(0.6, sum(0.25 if stem(w.text) in SYNONYMS else 0.1 for w in strange))
+    score -= min(0.9, 0.2 * max(0, len(strange) - 2))  # a long question matches more by chance
     if not lacking and not any(stem(word.text) in SYNONYMS for word in strange):
         score += 0.4 * any(pick.score >= 3 for pick in (picks.values() if weights else telling))
     subject = [word for word in read(form.title) if word.content and not word.action]

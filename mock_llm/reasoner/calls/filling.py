@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import combinations
 from typing import Any
 
 from mock_llm.reasoner.calls import phrases
@@ -22,6 +23,8 @@ from mock_llm.reasoner.calls.slots import FREE_TEXT, Form, Slot
 REQUIRED_BAR, OPTIONAL_BAR = 0.3, 2.1
 RIVALRY = 0.3
 MAX_MENTIONS = 60
+TWIN = re.compile(r"\d|_[ab]$")
+SERIES_GAP = re.compile(r" ?(?:[,x×]|and|by)(?:[ ,x×\d]|and|by)*")
 LIST_GAP = re.compile(
     r"\s*(?:[,，、]|,?\s*(?:and|or|&|as well as|和|与|跟|及|以及|还有|或))\s*"
     r"(?:(?:the|an?|some|in|for|to|of)\s+)?",
@@ -55,13 +58,9 @@ def assign(form: Form, text: str, start: int, end: int, slots: Collection[Slot])
     pairs = [p for p in candidates(form, text) if start <= p.mentions[0].start < end]
     for pick in _reordered([pair for pair in pairs if pair.slot in slots]):
         if pick.slot not in picks and is_free(pick, picks):
-            single = pick.slot.many and pick.mentions[0].kind != "list"
-            run = listed(pick, [*pairs, *_peers(form, text, pick)], picks, text) if single else []
-            mentions = tuple(item.mentions[0] for item in run)
-            values = [item.value for item in run]
-            values = values if pick.slot.numeric else list(dict.fromkeys(map(str, values)))
-            whole = replace(pick, value=values, mentions=mentions)
-            picks[pick.slot] = whole if run else pick
+            several = pick.slot.many and pick.mentions[0].kind != "list"
+            picks[pick.slot] = _whole_list(form, text, pick, pairs, picks) if several else pick
+    picks = _in_order(form, text, picks)
     for announced in (True, False):
         for slot in slots:
             if slot.kind in FREE_TEXT and slot not in picks and "enum" not in slot.schema:
@@ -83,9 +82,45 @@ def _reordered(pairs: list[Pick]) -> list[Pick]:
     return max([pairs, *([claim, *pairs] for claim in claims)], key=greedy)
 
 
-def _peers(form: Form, text: str, pick: Pick) -> list[Pick]:
-    """Values of the same kind. Being listed beside a sure value makes up for a low score."""
-    return [p for p in pairs_of(form, text) if p.mentions[0].kind == pick.mentions[0].kind]
+def _whole_list(form: Form, text: str, pick: Pick, pairs: list[Pick], picks: Picks) -> Pick:
+    """Every value for a slot that takes a list. Standing beside a sure one excuses a low score."""
+    peers = [p for p in pairs_of(form, text) if p.mentions[0].kind == pick.mentions[0].kind]
+    run = listed(pick, [*pairs, *peers], picks, text)
+    if "enum" in pick.slot.schema:  # known values are recognised wherever they stand
+        run += [p for p in pairs if p.slot is pick.slot and p.score > 3 and is_free(p, picks)]
+        run.sort(key=lambda item: item.mentions[0].start)
+    values = [item.value for item in run]
+    values = [
+        v
+        for i, v in enumerate(values)
+        if pick.slot.numeric and "enum" not in pick.slot.schema or v not in values[:i]
+    ]
+    return replace(pick, value=values, mentions=tuple(item.mentions[0] for item in run))
+
+
+def _in_order(form: Form, text: str, picks: Picks) -> Picks:
+    """Give values in the order they were said to twins (city1, city2), or from "3, 4 and 5"."""
+    for first, second in combinations([slot for slot in form.slots if slot in picks], 2):
+        a, b = picks[first], picks[second]
+        late, early = a.mentions[0], b.mentions[0]
+        twins = TWIN.sub("", first.name) == TWIN.sub("", second.name) != ""
+        gap = text[early.end : late.start]
+        series = early.kind == late.kind == "number" and early.unit in (None, late.unit)
+        series = series and bool(SERIES_GAP.fullmatch(gap))
+        fits = (
+            first.many == second.many
+            and first.schema.get("type") == second.schema.get("type")
+            and first.unit == second.unit
+        )
+        if (
+            early.start < late.start
+            and (twins or series)
+            and fits
+            and valid(a.value, second.schema)
+            and valid(b.value, first.schema)
+        ):
+            picks = picks | {first: replace(b, slot=first), second: replace(a, slot=second)}
+    return picks
 
 
 def _free_text(
@@ -157,7 +192,9 @@ def pairs_of(form: Form, text: str) -> tuple[Pick, ...]:
         near = {s: context(text, mention, s, form) for s, fit in fits.items() if fit > -3}
         for slot, nearness in near.items():
             # A value that stands beside one parameter's name is less likely to be another's.
-            score = fits[slot] + nearness - RIVALRY * max(0, max(near.values()) - max(nearness, 0))
+            alone = fits[slot] + nearness
+            score = alone - RIVALRY * max(0, max(near.values()) - max(nearness, 0))
+            score = max(score, min(alone, REQUIRED_BAR))  # but it will do if the other has better
             if score > -1 and valid(value := convert(text, mention, slot), slot.schema):
                 found.append(Pick(slot, value, score, (mention,)))
     return tuple(sorted(found, key=lambda pick: -pick.score - 0.5 * pick.slot.required))

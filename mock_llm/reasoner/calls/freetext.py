@@ -31,7 +31,6 @@ def free_text(
     for announcer, run in _stretches(within(text, start, end), form, taken):
         concepts = _announced(announcer, form) if announcer else set()
         mine = bool(concepts & (_label(slot) | {slot.kind.upper()}))
-        mine = mine or bool(announcer and announcer.text in ":：" and slot.required)
         run = _trim(run, form, slot, verbatim=mine and not concepts & {"QUERY"})
         size = sum(word.content and not is_own(word, form) for word in run)
         score = 3 if mine else 0.8 + min(size, 5) / 10
@@ -67,9 +66,7 @@ def _stretches(
             speech = announcer is not None and _announced(announcer, form) == SPEECH
             if announcer and not run and word.low in LINKS:
                 continue
-            announces = _announced(word, form) and not (speech and (run or word.low != "说"))
-            if word.low in ("that", "说") and run and run[-1].content and not is_own(run[-1], form):
-                announces = announces and run[-1].action  # "the film that won" announces nothing
+            announces = bool(_announced(word, form)) and not (speech and run)
             if word.low == "to" and run and run[-1].low == "me" and not speech:
                 word, announces = replace(word, low="that"), True  # "remind me to ..."
             asks = "GET" in word.senses or word.low in CUES["wondering"]

@@ -1,5 +1,6 @@
 """Words with their meanings attached, looked up in vocabulary.toml."""
 
+import re
 import tomllib
 from collections import defaultdict
 from collections.abc import Iterable
@@ -12,6 +13,10 @@ from mock_llm.reasoner.words import STOP_WORDS, Token, bare, spaced, stem, token
 
 VOCABULARY = tomllib.loads(Path(__file__).with_name("vocabulary.toml").read_text("utf-8"))
 PROPER_TAGS = ("ns", "nr", "nrt", "nrfg", "nt", "nz")  # places, people, organisations, others
+SPEED = re.compile(
+    r"(k?m|ft|feet|miles?|(?:kilo)?met(?:er|re)s?)(?:/| per )(s|sec|second|h|hr|hour)(?![a-z])"
+    r"(\^?2|²| squared)?"
+)
 Senses = frozenset[str]
 
 
@@ -70,6 +75,17 @@ VERBS = ACTIONS | {"ON", "OFF", "PLAY"}
 PHRASAL = frozenset({"PRICE", "RECIPE", "TRANSLATE", "ROUTE", "DAILY", "TRACK"})
 SURNAMES = frozenset(VOCABULARY["surnames"])
 KNOWN = FILLER | SYNONYMS.keys() | EXAMPLES.keys()
+
+
+def speed_unit(hit: re.Match[str]) -> Unit:
+    """The unit that a match of SPEED names, such as km/h or metres per second squared."""
+    size = UNITS[stem(hit[1])].size / UNITS[hit[2]].size ** (2 if hit[3] else 1)
+    return Unit("speed", "ACCELERATION" if hit[3] else "SPEED", size)
+
+
+def concepts(entries: str) -> Senses:
+    """Concepts, in capitals, and plain words, as senses."""
+    return frozenset(entry if entry.isupper() else stem(entry) for entry in entries.split())
 
 
 @dataclass(frozen=True)
@@ -134,7 +150,7 @@ def _unglue(token: Token) -> list[Token]:
     if parts[1:] and any(part.text in KNOWN for part in parts):
         return [Token(word, start + offset, kind) for word, offset, kind in parts]
     verbal = any(VERBS.intersection(SYNONYMS.get(c, ())) or c in "首个太" for c in text)
-    if tag != "ns" and (len(text) > 2 or verbal or not tag.startswith("n")):
+    if tag not in ("ns", "nt") and (len(text) > 2 or verbal or not tag.startswith("n")):
         for cut in range(len(text) - 1, 0, -1):
             head, tail = Token(text[:cut], start, tag), Token(text[cut:], start + cut, tag)
             if head.text in KNOWN and (
@@ -144,8 +160,6 @@ def _unglue(token: Token) -> list[Token]:
                 and tail.text in KNOWN | CUES["remark"]
             ):  # a set phrase: verb and object
                 return [head, tail._replace(tag="n" if tag == "l" else "a")]
-            if tag == "n" and cut == 1 and tail.text[1:] and head.text not in FILLER:
-                break  # 加油站 is a place, not "add" and more
             if head.text in KNOWN and all(part.text in KNOWN for part in _unglue(tail)):
                 return [head, *_unglue(tail)]
     return [token]
@@ -157,7 +171,7 @@ def _reglue(found: list[Token]) -> list[Token]:
     for token in found:
         last = joined[-1] if joined and joined[-1].tag and token.tag else Token("", 0)
         both = last.text + token.text
-        if last.text and (both in SYNONYMS or both in EXAMPLES):
+        if last.text and both in SYNONYMS:
             joined[-1] = Token(both, last.start, "n")
         elif last.text and len(both) < 4 and _continues_name(joined, token):
             joined[-1] = Token(both, last.start, "nr")
@@ -168,8 +182,6 @@ def _reglue(found: list[Token]) -> list[Token]:
 
 def _continues_name(before: list[Token], token: Token) -> bool:
     last, counted = before[-1], before[1:] and before[-2].tag == "m"
-    if last.text in ("小", "老", "阿"):
-        return token.text in SURNAMES
     surname = last.text[0] in SURNAMES and (last.tag == "nr" or not last.text[1:])
     plain = token.text not in FILLER - {"一"} and not (token.text[1:] and token.text in SYNONYMS)
     verb = token.tag == "v" and (token.text in KNOWN or len(last.text + token.text) > 2)
@@ -186,7 +198,7 @@ def senses_of(words: Iterable[Word]) -> Senses:
     """The senses of these words. A Chinese compound also counts as its two-character parts."""
     found: set[str] = set()
     for word in words:
-        found |= word.senses
+        found |= word.senses | _root(word)
         if word.tag and not word.action:
             found |= {f"~{character}" for character in word.text}  # a faint likeness
         if word.tag and len(word.text) > 2:
@@ -194,9 +206,14 @@ def senses_of(words: Iterable[Word]) -> Senses:
     return frozenset(found)
 
 
+def _root(word: Word) -> set[str]:
+    """What "subscribe" shares with "subscription", and stemming misses."""
+    return {f"{word.low[:6]}-"} if word.low[5:] and not word.tag and not word.action else set()
+
+
 def match(word: Word, senses: Senses) -> float:
     """How well a word matches: 1 for the word or a synonym, less for a hint, else 0."""
     if not word.senses.isdisjoint(senses):
         return 1.0 if word.content or word.senses & senses - {stem(word.text)} & PHRASAL else 0.0
-    shared = word.hints & senses if word.content or not word.low else ()
+    shared = (word.hints | _root(word)) & senses if word.content or not word.low else ()
     return max((0.45 if hint[0] == "~" and word.text[1:] else 0.7 for hint in shared), default=0.0)

@@ -6,17 +6,25 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
 
-from mock_llm.reasoner.calls.lexicon import EXAMPLES, UNITS, VOCABULARY, Unit, read
+from mock_llm.reasoner.calls.lexicon import (
+    EXAMPLES,
+    SPEED,
+    UNITS,
+    VOCABULARY,
+    Unit,
+    read,
+    speed_unit,
+)
 from mock_llm.reasoner.words import HAN, stem
 
 NUMERALS = {name: text.split() for name, text in VOCABULARY["numerals"].items()}
-DIGITS = dict(zip("零一二三四五六七八九两", [*range(10), 2], strict=True))
+DIGITS = dict(zip("零一二三四五六七八九两俩", [*range(10), 2, 2], strict=True))
 NAMED = {name: i for i, name in enumerate(NUMERALS["small"])}
-NAMED |= {name: 20 + 10 * i for i, name in enumerate(NUMERALS["tens"])}
+NAMED |= {name: 20 + 10 * i for i, name in enumerate(NUMERALS["tens"])} | {"twice": 2}
 SCALES = {"十": 10, "百": 100, "千": 1000, "万": 10**4, "亿": 10**8, "dozen": 12, "hundred": 100}
 SCALES |= {"thousand": 1000, "k": 1000, "M": 10**6, "million": 10**6, "billion": 10**9}
 
-ZH = "[零一二三四五六七八九两十百千万]{1,12}"
+ZH = "[零一二三四五六七八九两俩十百千万]{1,12}"
 N = rf"(?:\d{{1,4}}|{ZH})"
 EN = "|".join([*NAMED, "hundred", "thousand", "million", "dozen"])
 MONTH = "(?:" + "|".join(f"{m[:3]}(?:{m[3:]})?" for m in NUMERALS["months"]) + r")\b\.?"
@@ -36,9 +44,10 @@ SHAPES = {
     "quote": r"""["“「《`]([^"“”」》`]{1,300})["”」》`]|(?<!\w)['‘](.{1,300}?)['’](?!\w)""",
     "url": r"(?:https?://|www\.)[\w./?=&%#:~+-]*[\w/]",
     "email": r"\b[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+",
-    "file": r"(?<![\w/])[\w~./-]{0,80}\w\w\.[a-z][a-z0-9]{1,3}\b|(?<![\w/])[~.]?/\w[\w./-]+",
+    "file": r"(?<![\w/])[\w~./-]{0,80}\w\.[a-z][a-z0-9]{1,3}\b|(?<![\w/])[~.]?/\w[\w./-]+",
     "date": rf"""\b\d{{4}}[-/]\d\d?[-/]\d\d?\b|\b\d\d?/\d\d?/\d{{2,4}}\b
         |\b(?:{MONTH}\ {DAY}|{DAY}\ (?:of\ )?{MONTH})(?:,?\ ?\d{{4}})?|\b{MONTH}\ \d{{4}}
+        |(?<=\bin\ ){MONTH}(?<!\.)(?!\ \d)
         |\b(?:(?:the\ )?day\ after\ )?tomorrow|\b(?:today|tonight|yesterday)
         |\b(?:(?:this|next|last)\ )?(?:{WEEKDAY}|weekend)
         |\b(?:this|next|last)\ (?:week|month|year)\b
@@ -50,8 +59,8 @@ SHAPES = {
     "street": r"\b\d{1,5}(?:\ [a-z]+){1,2}\ (?:street|st|road|rd|avenue|ave|lane|boulevard)\b",
     "phone": r"(?<![\w.-])(?:\+?\d{1,4}(?:-\d{3,4}){1,3}(?<=\d{4})|1\d{10}|\+\d[\d ]{6,16}\d)\b",
     "expression": rf"(?<![\w.]){OPERAND}(?:(?:{OPERATOR}){OPERAND}){{1,30}}",
-    "code": r"""\b(?:[a-z]+[-_]?\d|\d+/?(?-i:[A-Z]{2,})\d|\d{3,}(?-i:[A-Z]{3})|[a-z]+_[a-z])[\w-]*
-        |\b\d{4}\.\d{4,5}(?:v\d)?\b""",
+    "code": r"""\b(?:[a-z]+[-_]?\d|\d+/?(?-i:[A-Z]{2,})\d|\d{3,}(?-i:[A-Z]{3}|-[A-Z]))[\w-]*
+        |\b[a-z]+_[a-z][\w-]*|\b\d{4}\.\d{4,5}(?:v\d)?\b""",
 }
 PATTERNS = {kind: re.compile(shape, re.I | re.X | re.A) for kind, shape in SHAPES.items()}
 PATTERNS["expression"] = re.compile(SHAPES["expression"], re.A)
@@ -60,14 +69,16 @@ NUMBER = re.compile(
         (?:\.\d{{1,20}})?(?:e[-+]?\d\d?)?|(?<![\w.])\.\d{{1,20}})
         (?:st\b|nd\b|rd\b|th\b
         |\ ?(?P<scale>[万亿]|千(?![米克])|(?:(?-i:k|M)|thousand|[mb]illion)\b))?
-    |(?P<words>\b(?:{EN})\b(?:[ -](?:{EN})\b){{0,6}}|{ZH}(?<!千(?=[米克])))
-    |(?P<half>\bhalf\ an?\b|半)|\ban?(?=\ (?:hour|minute|week)\b)""",
+    |(?:百分之)?(?P<words>\b(?:{EN})\b(?:[ -](?:{EN})\b){{0,6}}|(?!百分之){ZH}(?<!千(?=[米克])))
+    |(?P<half>\bhalf\ an?\b|半)|\ban?(?=\ (?:hour|minute|week)\b)
+    |(?<=the\ )(?:next|last|past)(?=\ (?:hour|week|month|year|decade)\b)""",
     re.I | re.X | re.A,
 )
 ZH_UNITS = sorted((k for k in [*UNITS, *EXAMPLES] if not k.isascii()), key=len, reverse=True)
 ZH_UNITS = [k for k in ZH_UNITS if k in UNITS or "MONEY" in EXAMPLES[k]]
 AFTER = re.compile(
-    rf"[ -]?(?P<half>个半)?个?(?P<unit>{'|'.join(ZH_UNITS)}|[%％℃℉°]|[A-Za-z]+(?![A-Za-z/]))"
+    rf"[ -]?(?P<half>个半)?个?(?P<unit>{SPEED.pattern}|{'|'.join(ZH_UNITS)}"
+    r"|[%％℃℉°Ω]|[A-Za-zµμ]+(?![A-Za-z/]))"
     rf"|\ ?(?P<measure>[{''.join(NUMERALS['measures'])}])"
 )
 
@@ -104,27 +115,24 @@ def shaped(text: str) -> tuple[Mention, ...]:
                 found.append(Mention(kind, hit.start(), hit.start() + len(hit[0].rstrip()), value))
     solid = [m for m in found if m.kind not in ("expression", "list")]
     for number in _compounds(text, _numbers(text)):
-        if not any(other.overlaps(number.start, number.end) for other in solid):
-            found.append(number)
-        elif text[number.start].isdigit():
-            found.append(Mention("inner", number.start, number.end, number.value, number.unit))
+        inner = any(other.overlaps(number.start, number.end) for other in solid)
+        if not inner or number.unit or text[number.start].isdigit():
+            found.append(replace(number, kind="inner") if inner else number)
     return tuple(sorted(found, key=lambda mention: mention.start))
 
 
 def _numbers(text: str) -> Iterator[Mention]:
     words = {word.start: word for word in read(text)}
-    end = 0
     for hit in NUMBER.finditer(text):
         start, after = hit.start(), AFTER.match(text, hit.end())
-        if start < end:
-            continue
         unit = _unit(after["unit"]) if after and after["unit"] else None
+        unit = UNITS["inch"] if after and after[0] == "in" else unit  # only as in "5ft 10in"
         if re.match(f"[{HAN}]", hit[0]):
             # A Chinese numeral is often part of a word or a name, as in 一下 and 张三.
             word = words.get(start)
             counted = bool(after and (unit or after["measure"]))
             alone = word and word.end <= hit.end() and hit[0] not in "一半"
-            if not (counted or alone) or (word and word.tag in ("ns", "nz") and not unit):
+            if not (counted or alone):
                 continue
         if hit["digits"]:
             value = float(hit["digits"].replace(",", "")) * SCALES.get(hit["scale"], 1)
@@ -139,7 +147,7 @@ def _numbers(text: str) -> Iterator[Mention]:
             unit = Unit("money", "MONEY")
         if text[end - 1] == "折" and value > 10:
             value /= 10  # 八五折 is 8.5 tenths
-        if text[:start].endswith("百分之"):
+        if "百分之" in text[max(start - 3, 0) : end]:
             unit = UNITS["%"]
         if hit[0].lower() != "one" or unit or (end in range(len(text) - 1) and text[end] == " "):
             yield Mention("number", start, end, tidy(value), unit)
@@ -163,6 +171,8 @@ def _compounds(text: str, numbers: Iterator[Mention]) -> list[Mention]:
 
 
 def _unit(name: str) -> Unit | None:
+    if speed := SPEED.fullmatch(name):
+        return speed_unit(speed)
     money = "MONEY" in EXAMPLES.get(stem(name), ())
     return UNITS.get(stem(name)) or (Unit("money", "MONEY") if money else None)
 

@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from mock_llm.reasoner.calls.context import neighbours
-from mock_llm.reasoner.calls.lexicon import EXAMPLES, PROPER_TAGS, UNITS, Unit, Word, match, read
+from mock_llm.reasoner.calls.lexicon import PROPER_TAGS, UNITS, Unit, Word, concepts, match, read
 from mock_llm.reasoner.calls.mentions import (
     DIGITS,
     SCALES,
@@ -22,15 +22,15 @@ from mock_llm.reasoner.words import stem
 NEVER = -9.0
 
 # For each kind of parameter, the kinds of mention that it accepts and how gladly.
-NAMES = {"quote": 2.0, "name": 1.6, "phrase": 0.6, "example": 0.0}
+NAMES = {"quote": 2.0, "name": 1.6, "phrase": 0.6}
 SUITS: dict[str, dict[str, float]] = {
     "number": {"number": 1, "inner": -2},
     "id": {"code": 3, "number": 1, "phone": 1.5, "quote": 1.5, "name": -0.5, "expression": 0.5},
-    "email": {"email": 4},
-    "url": {"url": 4, "file": 3},
-    "phone": {"phone": 4, "number": 0.5, "expression": 1},
+    "email": {"email": 4, "quote": 0},
+    "url": {"url": 4, "file": 3, "quote": 1},
+    "phone": {"phone": 4, "number": 0.5, "expression": 1, "quote": 0},
     "file": {"file": 4, "quote": 2.5, "name": 1, "code": 1, "phrase": 0},
-    "expression": {"expression": 4, "quote": 2},
+    "expression": {"expression": 4, "quote": 2, "code": 1, "name": 0},
     "sql": {"quote": 2},
     "date": {"date": 3.5, "moment": 1.5, "quote": 0, "number": -1.5, "expression": 0, "phone": 0.5},
     "time": {"time": 3.5, "moment": 3.8, "date": 2, "number": -1},
@@ -40,20 +40,12 @@ SUITS: dict[str, dict[str, float]] = {
     "place": NAMES | {"region": 2.2, "street": 3, "quote": 1.4},
     "person": NAMES | {"email": 3, "phone": 1.5, "code": 1},
     "": NAMES
-    | {
-        "code": 1.4,
-        "file": 1,
-        "url": 1,
-        "email": 1,
-        "date": 0,
-        "expression": 0.5,
-        "number": -1,
-        "unit": 0,
-        "phone": 0.5,
-    },
+    | {"code": 1.4, "file": 1, "url": 1, "email": 1, "expression": 0.5, "phone": 0.5}
+    | {"date": 0, "unit": 0, "number": -1},
 }
-LABEL = re.compile("[是为:：](?![多什啥哪谁几])")  # what follows a label, not a value
-NAMED = {"NAME", "COMPANY", "TEAM", "MOVIE", "BOOK", "brand", "manufacturer", "leagu"}
+# In "two numbers, 4 and 6", the two only says how many figures follow.
+ANNOUNCED_FIGURES = re.compile(r" [a-z ]{0,12}(?:numbers|integers|values)\b\D{1,20}\d")
+NAMED = concepts("NAME COMPANY TEAM MOVIE BOOK brand manufacturer league")
 # What a quantity of each kind is usually called.
 MEASURED = {
     "MONEY": {"AMOUNT", "PRICE", "MONEY", "BUDGET", "PRINCIPAL", "INCOME", "BILL", "EXPENSE"},
@@ -77,8 +69,8 @@ def suitability(text: str, mention: Mention, slot: Slot, form: Form) -> float:
         return NEVER
     if number:
         return suits[mention.kind] + _number(text, words[-1], mention, slot, form)
-    if mention.kind in ("name", "phrase", "region", "example", "coded"):
-        return suits[mention.kind] + _wording(text, words, mention, slot, form)
+    if mention.kind in ("name", "phrase", "region", "coded"):
+        return suits[mention.kind] + _wording(text, words, mention, slot)
     return suits[mention.kind]
 
 
@@ -99,14 +91,13 @@ def _number(text: str, last: Word, mention: Mention, slot: Slot, form: Form) -> 
     counts_own = any(word.content and is_own(word, form) for word in after[:3])
     counts_any = "COUNT" in slot.named and any(word.content for word in after[:1] + after[2:3])
     ranks = any(word.low in ("top", "first", "last", "前") for word in before[:1])
-    operands = len(form.slots) > 1 and all(other.numeric for other in form.slots)
+    announces = ANNOUNCED_FIGURES.match(text, mention.end)
     rules = [
         (measure_word and (match(last, about) or last.text[-1] in slot.description), 2),
-        (spelled and any(w.low in ("numbers", "integers") for w in after[:2]), NEVER * operands),
+        (spelled and announces, NEVER),
         (counting and article and not (measure_word and slot.required), -1.5),
         (counting and (measure_word or counts_own or counts_any or ranks), 1.2 - 2 * year),
         (not slot.numeric and said[3:].isdigit(), 2 if year == (slot.kind == "date") else 0.5),
-        (slot.kind == "id" and text[: mention.start].endswith(("#", "第")), 2),
         (article and measure_word, -2.5),
         (spelled and (mention.value == 1 or counts_own) and "PERSON" not in about, -2.5),
         (year, -0.6),
@@ -122,13 +113,13 @@ def _measured(unit: Unit, slot: Slot) -> float:
         return 3 if unit == slot.unit else NEVER if scales else 2
     if slot.unit:
         return -3
-    usual = MEASURED.get(unit.measures, set()) | {unit.measures}
+    usual = MEASURED.get(unit.measures, set()) | {unit.measures, stem(unit.measures)}
     if usual & (slot.named | slot.described):
         return 2.2 if usual & slot.named else 1.2
-    return -1.5 if slot.kind == "id" or "COUNT" in slot.named else -0.4
+    return -0.4
 
 
-def _wording(text: str, words: list[Word], mention: Mention, slot: Slot, form: Form) -> float:
+def _wording(text: str, words: list[Word], mention: Mention, slot: Slot) -> float:
     """Every rule that applies adds its weight."""
     previous = "".join(word.low for word in neighbours(text, mention)[0][:1])
     said, tags = mention.value, {word.tag[:2] for word in words}
@@ -136,47 +127,34 @@ def _wording(text: str, words: list[Word], mention: Mention, slot: Slot, form: F
     proper = not phrase or not tags.isdisjoint(PROPER_TAGS)
     place, person = slot.kind == "place", slot.kind == "person"
 
-    # "rain" points to a weather tool and "Thai" to a language: neither is a place.
-    suggests = EXAMPLES.get(stem(said), frozenset()) - slot.named - {"PLACE"}
-    if place and (suggests & (form.named | {"LANGUAGE"}) or indirect(text, mention)):
+    asked_for = phrase and previous in ("什么", "啥", "哪个", "哪些")
+    if asked_for or (place and indirect(text, mention)) or (slot.kind == "id" and words[1:]):
         return NEVER
-    if slot.kind == "id" and words[1:]:
-        return NEVER
-    landmark = place and "CITY" not in slot.named and "PLACE" in EXAMPLES.get(said[-1], ())
     example = any(word.hints & (slot.named | {slot.kind.upper()}) for word in words)
-    example = mention.kind != "coded" and (example or (landmark and len(words) > 1))
-    if example and (english or not proper):
+    if example and mention.kind != "coded" and (english or not proper):
         return 2
 
-    wants_name = place or person or slot.kind == "text" or bool(slot.named & NAMED)
-    personal = person or ("NAME" in slot.named and not place)
+    wants_name = place or person or bool(slot.named & NAMED)
     wants_code = bool(slot.options) and all(str(value).isupper() for value, _ in slot.options)
     counted = any(m.kind == "number" and 0 <= mention.start - m.end < 2 for m in shaped(text))
     rules = [
-        (example, 1),
-        (said[1:] and f"~{said[-1]}" in slot.described, 1),  # 眼科 for 科室
         (phrase and counted and not slot.kind, 1),  # "3 lemons"
         (wants_code, 1 if said.isupper() else -1.2 * (not proper)),
-        (not proper and LABEL.match(text, mention.end), -1.5),
         # In English, capitals tell a name from a common noun.
         (english and proper and wants_name, 0.4),
-        (english and proper and slot.named & {"TYPE", "INGREDIENT"}, -0.8),
         (english and proper and previous in ("in", "near") and not place, -0.7),
-        (english and proper and personal and len(words) == 2, 0.3),
+        (proper and words[1:] and (words[0].senses | words[-1].senses) & slot.named, 1.5),
         (english and not proper and wants_name and not text[1:].islower(), -0.6),
         # In Chinese, the segmenter tags places (ns) and people (nr).
         (phrase and proper and (example or not (place or person)), 1),
         (
-            place and (tags == {"ns"} or ("ns" in tags and example and "CITY" not in slot.named)),
+            place and "ns" in tags and (len(tags) == 1 or (example and "CITY" not in slot.named)),
             1.2,
         ),
-        (personal and "nr" in tags, 0.8),
-        (personal and tags == {"ns"}, -0.5),
-        # A lone verb or adjective is rarely a value.
-        (phrase and all(tag[:1] in ("v", "a", "m", "t") for tag in tags), -1),
+        (person and "nr" in tags, 0.8),
+        # A lone verb is rarely a value.
+        (phrase and all(tag[:1] in ("v", "m") for tag in tags), -1),
         (phrase and len(said) == 1, -0.5),
-        (phrase and not words[1:] and said.endswith(("ing", "est", "able", "ous")), -0.6),
-        (phrase and english and not previous and said.islower(), -0.7),
         (phrase and previous in ("i", "you", "we", "to") and not slot.role, -0.7),
         (phrase, 0.3 * (len(words) > 1) + 0.7 * said.istitle()),
     ]

@@ -15,12 +15,13 @@ from mock_llm.reasoner.calls.filling import (
     used,
 )
 from mock_llm.reasoner.calls.lexicon import CUES, read
-from mock_llm.reasoner.calls.mentions import shaped
+from mock_llm.reasoner.calls.mentions import Mention, shaped
 from mock_llm.reasoner.calls.phrases import within
-from mock_llm.reasoner.calls.slots import FREE_TEXT, Form
+from mock_llm.reasoner.calls.slots import Form
 
 MAX_CALLS = 12
 MAX_CLAUSES = 24
+CONJUNCTION = re.compile(r"\b(?:and|or)\b|[&、和与跟及或]")
 Span = tuple[int, int]
 
 
@@ -59,11 +60,7 @@ def _by_list(form: Form, text: str, whole: Picks, start: int, end: int) -> list[
             alike = [p for p in pairs if _alike(p, pick) and pick.score > 0.5]
             run = [pick] if slot.many else listed(pick, alike, whole, text)
         between = text[run[0].mentions[0].end : run[-1].mentions[0].start]
-        closed = (
-            pick.mentions[0].kind == "text"
-            or re.search(r"\b(?:and|or)\b|[&、和与跟及或]", between)
-            or len(run) > 2
-        )
+        closed = pick.mentions[0].kind == "text" or CONJUNCTION.search(between)
         lists.append(run if closed else [pick])
     longest = max(map(len, lists), default=1)
     if all(len(run) in (1, longest) for run in lists):
@@ -75,29 +72,22 @@ def _by_list(form: Form, text: str, whole: Picks, start: int, end: int) -> list[
 
 def _items(pick: Pick, text: str) -> list[Pick]:
     """Split free text into several, if it is a list of tasks or the question counts its parts."""
-    mention = pick.mentions[0]
-    parts = list(re.finditer(r"(?:(?!\band\b)[^,、和])+", re.sub(r"\band\b", ",,,", mention.value)))
-    parts = [part for part in parts if part[0].strip()]
-    counted = any(m.value == len(parts) and m.end <= mention.start for m in shaped(text))
-    if pick.slot.many or not (counted or "、" in mention.value or re.search("分别|each", text)):
-        return [pick]
-    spans = [
-        replace(mention, start=mention.start + part.start(), end=mention.start + part.end())
-        for part in parts
+    whole = pick.mentions[0]
+    items = [
+        Mention("text", whole.start + hit.start(), whole.start + hit.end(), hit[0].strip())
+        for hit in re.finditer(r"[^,、和 ][^,、和]*", re.sub(r"\band\b", ",,,", whole.value))
     ]
-    items = zip(parts, spans, strict=True)
-    return [replace(pick, value=p[0].strip(), mentions=(m,)) for p, m in items] or [pick]
+    counted = any(m.value == len(items) and m.end <= whole.start for m in shaped(text))
+    if pick.slot.many or not items or not (counted or "、" in whole.value):
+        return [pick]
+    return [replace(pick, value=item.value, mentions=(item,)) for item in items]
 
 
 def _alike(a: Pick, b: Pick) -> bool:
     x, y = a.mentions[0], b.mentions[0]
-    wordy = {"name", "phrase", "region", "option", "example"}
-    if x.kind != y.kind and {x.kind, y.kind} <= wordy:
-        return str(x.value)[:1].isupper() == str(y.value)[:1].isupper() or "option" in (
-            x.kind,
-            y.kind,
-        )
-    return x.kind == y.kind
+    if x.kind != y.kind and {x.kind, y.kind} <= {"name", "phrase", "region", "option"}:
+        return str(x.value)[:1].isupper() == str(y.value)[:1].isupper()
+    return x.kind == y.kind or {x.kind, y.kind} == {"option", "date"}
 
 
 def _by_clause(form: Form, text: str, start: int, end: int) -> list[Picks]:
@@ -113,36 +103,30 @@ def _by_clause(form: Form, text: str, start: int, end: int) -> list[Picks]:
     for span in groups[1:MAX_CALLS]:
         calls.append(calls[-1] | revision(form, text, span, calls[-1]))
     # What is said once, at the end, holds for every call: "Rome and Oslo, in March".
-    shared = {s: p for s, p in calls[-1].items() if s.kind != "boolean" or s.required}
-    return [shared | picks for picks in calls]
+    return [calls[-1] | picks for picks in calls]
 
 
 def _repeats(form: Form, text: str, start: int, middle: int, end: int) -> bool:
+    """Whether text[middle:end] holds a rival to a value in text[start:middle]."""
     before, together = fill(form, text, start, middle), fill(form, text, start, end)
-    mine = fill(form, text, middle, end)
-    if re.fullmatch(r" ?[A-Z][\w ]*\W*", text[middle:end]) and text[middle - 1] == ",":
-        return False  # a bare name after a comma says where the one before it is
-    for pick in candidates(form, text):
-        old, mention = before.get(pick.slot), pick.mentions[0]
-        if old and middle <= mention.start < end and _alike(pick, old) and old.value != pick.value:
-            spare = is_free(pick, together) or is_free(old, together)
-            if (
-                spare
-                and _firm(pick)
-                and _firm(old)
-                and mention.unit in (None, old.mentions[0].unit)
-            ):
-                again = len(mine.keys() & before.keys())
-                slack = 1.3 if len(within(text, old.mentions[0].end, mention.start)) < 7 else 0.4
-                if not pick.slot.many and (abs(pick.score - old.score) <= slack or again > 1):
-                    return True
+    echoes = len(fill(form, text, middle, end).keys() & before.keys()) > 1
+    for new in candidates(form, text):
+        old, mention = before.get(new.slot), new.mentions[0]
+        if not old or new.slot.many or not middle <= mention.start < end:
+            continue
+        rival = _alike(new, old) and new.value != old.value and _firm(new) and _firm(old)
+        spare = is_free(new, together) or is_free(old, together)
+        slack = 1.3 if len(within(text, old.mentions[0].end, mention.start)) < 7 else 0.4
+        as_good = echoes or abs(new.score - old.score) <= slack
+        if rival and spare and as_good and mention.unit in (None, old.mentions[0].unit):
+            return True
     return False
 
 
 def _firm(pick: Pick) -> bool:
     """Whether a value is sure enough to justify a call of its own."""
     kind = pick.mentions[0].kind
-    return pick.score >= {"phrase": 2.6, "example": 2.6, "switch": 9, "option": 3.3}.get(kind, 1)
+    return pick.score >= {"phrase": 2.6, "switch": 9, "option": 3.3}.get(kind, 1)
 
 
 def revision(form: Form, text: str, span: Span, earlier: Picks) -> Picks:
@@ -155,18 +139,13 @@ def revision(form: Form, text: str, span: Span, earlier: Picks) -> Picks:
         ]
         best = max([lone, *rivals], key=lambda pick: pick.score + _likeness(pick, earlier))
         picks = {best.slot: best}
-    for pick in pairs_of(form, text):  # a slot that was in use needs less evidence
-        inside = span[0] <= pick.mentions[0].start < span[1] and pick.score >= 0.5
-        solid = pick.mentions[0].kind not in ("phrase", "list") and pick.slot not in picks
-        if inside and solid and pick.slot in earlier and is_free(pick, picks):
-            picks[pick.slot] = replace(pick, value=[pick.value]) if pick.slot.many else pick
+    # Loose words beside a sure value are more likely chatter than a change.
     firm = {
         slot: pick
         for slot, pick in picks.items()
-        if slot not in earlier
-        or pick.score > 1.5
-        or any(m.end == pick.mentions[0].start for m in used(picks))
-        or not (pick.mentions[0].kind == "phrase" or slot.kind in FREE_TEXT)
+        if pick.score > 1.5
+        or slot not in earlier
+        or pick.mentions[0].kind not in ("phrase", "text")
     }
     return firm or picks
 
@@ -175,10 +154,6 @@ def _likeness(pick: Pick, earlier: Picks) -> float:
     """A lone new value replaces the one it resembles, and a destination rather than an origin."""
     if pick.slot not in earlier:
         return 0
-    old, new = earlier[pick.slot].value, pick.value
-    if pick.slot.numeric and isinstance(old, int | float) and 0 < old < 1e30 and new > 0:
-        alike = min(old, new) / max(old, new)
-    else:
-        alike = 0.8 * (str(old)[:1].isupper() == str(new)[:1].isupper() and str(new).isascii())
-        alike += 0.5 * (str(old)[-1:] == str(new)[-1:] and not str(new).isascii())
+    old, new = str(earlier[pick.slot].value), str(pick.value)
+    alike = 0.8 * (old[:1].isupper() == new[:1].isupper() and new.isascii())
     return alike + 0.3 - 0.5 * (pick.slot.role == "origin" and not pick.slot.numeric)

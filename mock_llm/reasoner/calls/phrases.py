@@ -9,6 +9,7 @@ from operator import attrgetter
 from mock_llm.reasoner.calls.lexicon import (
     ACTIONS,
     CUES,
+    EXAMPLES,
     PROPER_TAGS,
     SYNONYMS,
     Word,
@@ -27,7 +28,7 @@ NAME = re.compile(
 )
 FOREIGN = re.compile(r"[A-Za-z][\w'+#-]*(?: [A-Za-z0-9][\w'+#-]*){0,15}", re.ASCII)
 PARTICIPLE = re.compile(r"[a-z]{3,}(?:[^e]ed|[^iaplf]ly|ally)")
-LOOSE_TAGS = ("d", "c", "p", "r", "u", "y", "e", "f")  # adverbs, particles and the like
+LOOSE_TAGS = ("d", "c", "p", "r", "u", "y", "e", "f", "q")  # adverbs, particles and the like
 
 
 def within(text: str, start: int, end: int) -> list[Word]:
@@ -87,27 +88,26 @@ def phrases(text: str, form: Form, taken: Sequence[Mention]) -> Iterator[Mention
             w.content and w.text.islower() for w in within(text, word.end, word.end + 2)
         )
         links = PARTICIPLE.fullmatch(word.text) and not noun_follows
+        links = links or word.text[0] == "几" or (word.tag == "v" and match(word, form.own) > 0.5)
         return word.content and word.tag not in LOOSE_TAGS and not links
 
-    for is_free, group in groupby(read(text), free):
-        run = list(group) if is_free else []
+    def about_the_tool(word: Word) -> bool:
         # "living room" is one value, even for a tool that talks about rooms.
-        if len(run) > 1 and _example(run[-1], form):
-            modifier = not is_own(run[-2], form) and not run[-2].action
-            keep = modifier and bool(run[-1].tag or _example(run[-2], form))
-        else:
-            keep = False
-        for own, part in groupby(run, lambda w: is_own(w, form) or w.action):
+        compound = not word.tag and stem(word.text) not in EXAMPLES
+        compound = compound and any(word.hints & slot.named for slot in form.slots)
+        return (is_own(word, form) or word.action) and not compound
+
+    for is_free, group in groupby(read(text), free):
+        for own, part in groupby(group if is_free else (), about_the_tool):
             words = list(part)
+            if (
+                words[0].tag == "v"
+                and words[-1].tag[:1] == "n"
+                and words[-1].end > words[0].end + 1
+            ):
+                words = words[1:]  # a verb and its object
             if not own and not words[0].mark and not words[-1].mark:
-                tail = run[-1:] if keep and words[-1] is run[-2] else []
-                yield _mention("phrase", text, words + tail)
-            elif example := [w for w in words if _example(w, form) and not w.senses & form.named]:
-                yield _mention("example", text, example)
-
-
-def _example(word: Word, form: Form) -> bool:
-    return any(word.hints & slot.named for slot in form.slots)
+                yield _mention("phrase", text, words)
 
 
 def _mention(kind: str, text: str, run: Sequence[Word]) -> Mention:
@@ -148,7 +148,7 @@ def _paraphrases(
     """The question's words that give part of a value, a synonym, or a word of its explanation."""
     label = read(spaced(value))
     parts = [w for w in label if w.content or len(label) == 1]
-    whole = SYNONYMS.get(value, frozenset())  # the segmenter may split a word that is known whole
+    whole = SYNONYMS.get(value, frozenset()) - ACTIONS  # the segmenter may split a known word
     coded = {f"={value}", f"={value.lower()}"}
     senses = frozenset(coded.union(*(w.senses for w in parts))) - ACTIONS.difference(form.own)
     if gloss is None:  # a mere example stands only for itself, in any language
@@ -158,9 +158,7 @@ def _paraphrases(
     generic = form.named | ACTIONS - {"DELETE", "BUY"}
 
     def sureness(word: Word) -> float:
-        if word.senses & whole - ACTIONS or (
-            word.content and len(parts) == 1 and match(word, senses) == 1
-        ):
+        if word.senses & whole or (word.content and len(parts) == 1 and match(word, senses) == 1):
             return 0.55 if is_own(word, form) else 0.9
         if not word.content or (word.senses & generic and not word.senses & coded):
             return 0
@@ -180,8 +178,7 @@ def switches(text: str, slot: Slot, form: Form) -> Iterator[Mention]:
     name = spaced(slot.name).lower().split()
     state = "on" in name or all(meaning(w) & {"ON", "STATE", "STATUS", "POWER"} for w in name)
     others = frozenset[str]().union(*(s.named | s.described for s in form.slots if s is not slot))
-    about = slot.named | slot.described - others - form.described
-    about -= ACTIONS | (set() if slot.required else form.named & form.own)
+    about = (slot.named | slot.described - others - form.described) - ACTIONS
     for i, word in enumerate(words):
         if state and word.senses & {"ON", "OFF"}:
             yield Mention("switch", word.start, word.end, "OFF" not in word.senses)

@@ -1,5 +1,6 @@
 """Work out every call that a turn asks for, reading it in the light of the turns before."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from string import ascii_letters, digits
@@ -19,7 +20,9 @@ NARROW = {ord(c) + 0xFEE0: c for c in digits + ascii_letters + "%.-@"}
 
 def question_of(turn: Turn) -> str:
     """As much of the question as is read, with full-width digits and letters made ordinary."""
-    return turn.question[:MAX_TEXT].translate(NARROW)
+    text = turn.question[:MAX_TEXT].translate(NARROW)
+    wrapped = re.fullmatch(r'"([^"]{60,})"', text)  # a whole request in quotes is not a value
+    return wrapped[1] if wrapped else text
 
 
 def requested(forms: list[Form], turns: Sequence[Turn]) -> list[Draft]:
@@ -99,8 +102,8 @@ def _follow_up(
         same = bool(choices) and choices[0].form is form
         if same and choices[0].complete and not cued:
             return []
-        rival = choices and not same and (choices[0].complete or choices[0].score > 1)
-        if rival and not (choices[0].form.general and cued and _is_fragment(form, text, new, 0)):
+        rival = choices and not same and not choices[0].form.general
+        if rival and (choices[0].complete or choices[0].score > 1):
             continue
         said = {w.low for w in read(text) if w.content or w.low in CUES["repeat"] | CUES["remark"]}
         if said and said <= CUES["repeat"] and not new:

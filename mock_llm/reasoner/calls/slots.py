@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import islice
@@ -12,13 +12,16 @@ from mock_llm.conversation import Json, Tool
 from mock_llm.reasoner.calls.lexicon import (
     ACTIONS,
     EXAMPLES,
+    SPEED,
     UNITS,
     Senses,
     Unit,
     Word,
+    concepts,
     meaning,
     read,
     senses_of,
+    speed_unit,
 )
 from mock_llm.reasoner.calls.schema import resolve
 from mock_llm.reasoner.words import spaced, stem
@@ -30,44 +33,25 @@ SECTION = re.compile(r"^[ \t]*(?:(?:Args|Arguments|Parameters|参数)[:：]|:par
 
 # The kind of value that a parameter takes, told by a concept in its name or description.
 KINDS = {
-    "email": {"email", "邮箱"},
-    "url": {"URL", "websit"},
-    "phone": {"PHONE"},
-    "file": {"FILE", "FOLDER"},
-    "id": {"id", "identifier", "isbn", "sku", "编号", "单号", "学号", "工号"},
-    "expression": {"expression", "expr", "formula", "function", "表达式", "算式"},
-    "sql": {"sql"},
-    "money": {"currency", "货币", "币种"},
-    "language": {"LANGUAGE"},
-    "unit": {"UNIT"},
-    "date": {"DATE", "DEADLINE", "BIRTHDAY", "checkin", "season"},
-    "time": {"TIME", "datetim"},
-    "place": {
-        "CITY",
-        "PLACE",
-        "COUNTRY",
-        "STATE",
-        "STATION",
-        "TIMEZONE",
-        "county",
-        "address",
-        "地址",
-    },
-    "person": {
-        "PERSON",
-        "RECIPIENT",
-        "ARTIST",
-        "AUTHOR",
-        "CONTACT",
-        "PLAYER",
-        "STUDENT",
-        "DOCTOR",
-        "TEACHER",
-        "姓名",
-    },
-    "query": {"QUERY", "TOPIC", "q"},
-    "prompt": {"QUESTION", "REASON", "DESCRIPTION"},
-    "text": {"TEXT", "MESSAGE", "TASK", "NOTE", "LABEL", "TITLE", "REMIND", "CALENDAR", "fact"},
+    "email": concepts("email 邮箱"),
+    "url": concepts("URL website"),
+    "phone": concepts("PHONE"),
+    "file": concepts("FILE FOLDER"),
+    "id": concepts("id identifier isbn sku 编号 单号 学号 工号"),
+    "expression": concepts("expression expr formula function equation 表达式 算式"),
+    "sql": concepts("sql"),
+    "money": concepts("currency 货币 币种"),
+    "language": concepts("LANGUAGE"),
+    "unit": concepts("UNIT"),
+    "date": concepts("DATE DEADLINE BIRTHDAY checkin"),
+    "time": concepts("TIME datetime"),
+    "place": concepts("CITY PLACE COUNTRY STATE STATION TIMEZONE county address 地址"),
+    "person": concepts(
+        "PERSON RECIPIENT ARTIST AUTHOR CREATOR CONTACT PLAYER STUDENT DOCTOR TEACHER 姓名"
+    ),
+    "query": concepts("QUERY TOPIC q"),
+    "prompt": concepts("QUESTION REASON DESCRIPTION"),
+    "text": concepts("TEXT MESSAGE TASK NOTE LABEL TITLE REMIND CALENDAR fact"),
 }
 FREE_TEXT = ("query", "prompt", "text")
 
@@ -188,50 +172,51 @@ def _slot(
 ) -> Slot:
     name = read(spaced(str(path[-1])[:100]))
     named = senses_of(word for word in name if word.content or len(name) == 1)
-    gist = _gist(text)
-    sides = senses_of(name) if senses_of(name) & {"ORIGIN", "DESTINATION"} else senses_of(gist)
+    sides = senses_of(name) & {"ORIGIN", "DESTINATION"} or senses_of(_gist(text))
     role = next((r.lower() for r in ("ORIGIN", "DESTINATION") if r in sides), "")
-    kind = (
-        _kind(senses_of(name[-1:]))
-        or _kind(named)
-        or _kind(senses_of(gist[: 2 if text.isascii() else 3]))
-    )
-    hints = f"{text} {schema.get('format', '')}".lower()
-    if "yyyy" in hints or schema.get("format") == "date":
-        kind = "time" if "hh" in hints else "date"
-    elif re.search(r"e-?mail address|邮箱| email$", hints):
-        kind = "email"
-    elif kind == "query" and re.search(r"\bsql\b", hints):
-        kind = "sql"
-    elif not kind and len(name) > 1 and name[-1].low in ("number", "no", "code"):
-        kind = "id"
-    kind = kind or ("place" if role else "text" if path[-1] == "what" else "")
-    if schema.get("type") in ("integer", "number"):
-        kind = "id" if _kind(senses_of(name[-1:])) == "id" else "number"
-    elif schema.get("type") == "boolean":
-        kind = "boolean"
-    keys = [stem(w.text) for w in (*name, *read(text)[:25]) if len(w.text) > 1 or w.tag]
-    keys += ["%"] if "%" in text else []
-    keys = [stem(word) for word in re.findall(r"\bin (\w\w+)", hints)] + keys
-    units = [UNITS[key] for key in keys if key in UNITS and key not in ("second", "min")]
-    units += [UNITS["second"]] if "seconds" in f"{path[-1]} {hints}" else []
-    units += [UNITS["min"]] if len(name) > 1 and name[-1].low == "min" else []
+    kind = _kind(name, named, text, schema) or ("place" if role else "")
+    unit = _unit(f"{spaced(str(path[-1]))} {text}")
     examples_help = kind not in ("boolean", "place")
     options = tuple(_options(schema, text, docstring)) if examples_help or "enum" in schema else ()
-    if "RATE" in named or re.search(r"\bper\b|[a-z]/[a-z]", f"{spaced(str(path[-1]))} {hints}"):
-        units = [unit for unit in units if unit == UNITS["%"]]  # "miles per hour" is neither unit
-    unit = units[0] if units else None
     return Slot(path, schema, text, required, many, kind, role, unit, named, meaning(text), options)
+
+
+def _kind(name: Sequence[Word], named: Senses, description: str, schema: Json) -> str:
+    """The type and format decide. Failing those the name's last word, the name, the description."""
+    gist = _gist(description)
+    gist = gist[:2] if description.isascii() else gist[-1:]  # Chinese puts the head noun last
+    last, whole, described = (
+        next((kind for kind, signs in KINDS.items() if signs & senses), "")
+        for senses in (senses_of(name[-1:]), named, senses_of(gist))
+    )
+    hints = f"{description} {schema.get('format', '')}".lower()
+    if schema.get("type") in ("integer", "number"):
+        return "id" if last == "id" else "number"
+    if schema.get("type") == "boolean":
+        return "boolean"
+    if "yyyy" in hints or schema.get("format") == "date":
+        return "time" if "hh" in hints else "date"
+    if re.search(r"e-?mail address|邮箱| email$", hints):
+        return "email"
+    return last or whole or described
+
+
+def _unit(text: str) -> Unit | None:
+    """The unit that a parameter's name and description ask for. "in miles" is the surest sign."""
+    if speed := SPEED.search(text):
+        return speed_unit(speed)
+    said = re.findall(r"\bin (\w\w+)", text.lower())
+    said += [w.low for w in read(text)[:28] if w.text[1:] or w.tag or w.text == "%"]
+    units = [UNITS[stem(w)] for w in said if stem(w) in UNITS and w not in ("second", "min")]
+    if re.search(r"\brate\b|率|\bper\b|[a-z]/[a-z]", text, re.I):
+        units = [unit for unit in units if unit == UNITS["%"]]  # "litres per day" is neither unit
+    return units[0] if units else None
 
 
 def _gist(description: str) -> list[Word]:
     """The opening words, which say what a parameter is. The rest is detail and examples."""
     opening = re.split(r"[,，(（:：;'\"]|\. |e\.g|\blike\b|such as|如|[Dd]efault", description)[0]
     return [word for word in read(opening)[:8] if word.content]
-
-
-def _kind(senses: Senses) -> str:
-    return next((kind for kind, concepts in KINDS.items() if concepts & senses), "")
 
 
 def _options(schema: Json, text: str, docstring: str) -> Iterator[tuple[Any, str]]:
