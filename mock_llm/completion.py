@@ -54,7 +54,7 @@ def complete(request: Json, decision: Decision, prompt_tokens: int) -> Json:
         return {
             "role": "assistant",
             "content": None if refused or (calls and not text) else text,
-            "refusal": text if refused else None,
+            "refusal": text if refused and text else None,
             **({"reasoning_content": thought} if thought else {}),
             **({"tool_calls": calls} if calls else {}),
         }

@@ -250,3 +250,17 @@ def test_any_embeddings_request(mock, fields):
 @given(st.text())
 def test_tokens_join_back_into_the_text(text):
     assert "".join(tokens.split(text)) == text
+
+
+def test_a_refusal_cut_to_nothing_is_the_same_when_streamed(mock):
+    schema = {"name": "r", "schema": {"type": "object", "required": ["place"]}}
+    request = {
+        "model": "any",
+        "messages": [{"role": "user", "content": "lake depth"}],
+        "max_tokens": 1,
+        "enable_thinking": True,
+        "response_format": {"type": "json_schema", "json_schema": schema},
+    }
+    plain, streamed = send(mock.base_url, request), send(mock.base_url, request | {"stream": True})
+    assert (plain.message["content"], plain.message["refusal"]) == (None, None)
+    assert joined(streamed.chunks) == (plain.message, "length")
