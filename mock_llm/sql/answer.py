@@ -99,7 +99,7 @@ def word_rows(result: str, query: Query | None, chinese: bool, question: str = "
     scope = [c for c in conditions if len(c.picks) == 1]
     subject = [
         c.picks[0].strip("'").replace("''", "'") + "年" * (chinese and c.column.role == "year")
-        if c.column.role in ("year", "text", "date")
+        if c.column.role in ("year", "text") or re.match(r"'\d{4}", c.picks[0])
         else c.said
         for c in scope
     ]

@@ -34,12 +34,17 @@ def _leans(turn: Turn, now: Turn, tables: tuple[Table, ...]) -> bool:
     """Whether a turn may borrow from the one before, or was an aside with no query in it."""
     kinds = [m.kind for m in find_mentions(turn.question[:LONGEST_QUESTION], tables)]
     borrows = "same" in kinds or _is_elliptical(kinds) or {*kinds} <= {*CONSTANTS}
-    return borrows or (turn is not now and not turn.steps)
+    return borrows or _is_bare_figure(kinds) or (turn is not now and not turn.steps)
 
 
 def _is_elliptical(kinds: list[str]) -> bool:
     """Whether this is less than a question: "what about cats?", "and 2018?", "which ones?"."""
     return "also" in kinds or kinds[:1] == ["and"] or kinds in (["which"], ["who"], ["column"])
+
+
+def _is_bare_figure(kinds: list[str]) -> bool:
+    """Whether this is "how many were sold?", which stays in the year that was last asked about."""
+    return sorted(kinds) == ["column", "count"]
 
 
 def _complete(
@@ -60,9 +65,16 @@ def _complete(
                         previous[: replaced.start] + pairs[replaced] + previous[replaced.end :]
                     )
                 return ", ".join([*added, previous])
-    if _points_back(new) or (elliptical and not kinds & {*CONSTANTS}):
+    pointing = _points_back(new) or (elliptical and not kinds & {*CONSTANTS})
+    if pointing or _is_bare_figure([m.kind for m in new]):
         with suppress(CannotTell):
             query = plan(previous, tables)
+            if not pointing:
+                years = {
+                    t.label for t in plan(question, tables).source.tables if t.label.role == "year"
+                }
+                said = [c.said for c in query.conditions if years and c.column.role == "year"]
+                return ", ".join([*said, question])
             if query.limit and rows:  # "that year" is the one that the last answer found
                 return ", ".join([*(str(row[0]) for row in rows[:5]), question])
             dated = any(m.kind == "number" and len(m.value) == 4 for m in new)

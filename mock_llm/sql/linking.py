@@ -1,7 +1,7 @@
 """Choose the tables that a question is about, and one column for each word that names one."""
 
 from dataclasses import replace
-from itertools import combinations, permutations
+from itertools import combinations, pairwise, permutations
 
 from mock_llm.sql.mentions import PART, WHOLE, Mention, find_mentions
 from mock_llm.sql.query import CannotTell, Join, Source
@@ -17,12 +17,13 @@ def link(question: str, tables: tuple[Table, ...], topic: str) -> tuple[Source, 
 
     Where two tables fit equally, `topic` wins: the one that the conversation was about.
     """
+    tables = tuple(map(_with_takings, tables))
     everywhere = find_mentions(question, tables)
     _refuse_bare_noun([m for m in everywhere if m.kind in ("column", "value", "table")])
     source = _source(everywhere, tables, topic)
-    source = replace(source, tables=tuple(_with_takings(table) for table in source.tables))
     mentions = find_mentions(question, source.tables)
-    return source, [_settle(mention, mentions, source) for mention in mentions]
+    settled = [_settle(mention, mentions, source) for mention in mentions]
+    return source, [_unless_redundant(mention, settled) for mention in settled]
 
 
 def _refuse_bare_noun(linked: list[Mention]) -> None:
@@ -124,7 +125,8 @@ def _with_takings(table: Table) -> Table:
     prices = [column for column in numbers if "price" in column.concepts]
     sold = [c for c in numbers if "sales" in c.concepts and c not in prices]
     sold = sold or [c for c in numbers if "quantity" in c.concepts and c not in prices]
-    if len(prices) != 1 or len(sold) != 1 or any("revenue" in c.concepts for c in numbers):
+    totals = [c for c in numbers if c.concepts & {"revenue", "money"} and c not in prices]
+    if len(prices) != 1 or len(sold) != 1 or totals:
         return table
     formula = (prices[0].name, "*", sold[0].name, "")
     takings = Column(table.name, "revenue", comment="销售额; 总金额", formula=formula)
@@ -138,16 +140,35 @@ def _settle(mention: Mention, mentions: list[Mention], source: Source) -> Mentio
         return mention
     others = [m.senses.columns for m in mentions if m is not mention and m.kind == "column"]
 
+    # After "which", a word that is also a verb is the noun.
+    asked = (
+        mention.otherwise == "verb"
+        and not mention.lead
+        and any(a.kind == "which" and b is mention for a, b in pairwise(mentions))
+    )
+
     def merit(column: Column) -> float:
         # "sold more than 90 units": the two words name one column between them.
-        agreed = any(other.get(column) == max(other.values()) for other in others)
+        agreed = column.role != "year" and any(
+            other.get(column) == max(other.values()) for other in others
+        )
         backed = agreed and options[column] < WHOLE - 0.05
         role = {"number": 0.04, "key": -0.1}.get(column.role, 0) - 0.05 * bool(column.formula)
         label = any(column == table.label for table in source.tables)
+        role += 0.25 * (asked and column.role == "text")
         return round(options[column] + 0.16 * backed + role + 0.01 * label, 3)
 
     best, *rest = sorted(options, key=merit, reverse=True)
     close = 0.001 if options[best] > PART else 0.06
-    rest = [c for c in rest if not c.formula]
+    # Of "price" and "sale price", the plain one is meant.
+    rest = [c for c in rest if not c.formula and not {*best.title} < {*c.title}]
     tied = [c for c in rest if merit(best) - merit(c) < close and c.role == best.role == "number"]
     return replace(mention, column=best, rival=tied[0] if tied else None)
+
+
+def _unless_redundant(mention: Mention, mentions: list[Mention]) -> Mention:
+    """A word that fits two columns is only their unit, if other words name them both."""
+    named = {m.column for m in mentions if not m.rival}
+    if mention.rival and {mention.column, mention.rival} <= named:
+        return replace(mention, kind="unit", column=None, rival=None)
+    return mention

@@ -17,6 +17,7 @@ LONGEST_PHRASE = 24
 NATIONALITY = re.compile(r"[A-Z][a-z]+(?:an|ese|ish)")
 GRADES = ("most", "least", "more", "less")
 FRAGMENTS = ({"faint"}, {"faint", "unknown"}, {"faint", "verb"}, {"adjective", "unknown"})
+SIGNS = ("plus", "times", "difference", "change", "fall")
 # How strongly a phrase points at a column.
 WHOLE, PART, RELATED, FAINT = 1.0, 0.7, 0.55, 0.35
 
@@ -60,7 +61,7 @@ def _lexicon(tables: tuple[Table, ...], _contents: str) -> dict[Phrase, Senses]:
             found = senses(words).tables
             found[table.name] = max(weight, found.get(table.name, 0))
         for column in table.columns:
-            for words, weight in _column_names(column):
+            for words, weight in (*_column_names(column), *_trade_words(column, table)):
                 columns = senses(words).columns
                 columns[column] = max(weight, columns.get(column, 0))
             for value, gloss in column.values if column.role != "date" else ():
@@ -87,7 +88,8 @@ def _column_names(column: Column) -> Iterator[tuple[Phrase, float]]:
         telling = [word for word in name if word not in ("count", "number", "of", "数")]
         for run in runs(name) if not column.formula else ():
             lone = len(run) == 1 and not run[0].isascii()
-            if not run[0][0].isdigit():
+            per_unit = "price" in column.concepts and run in v.CONCEPTS["quantity"]
+            if not run[0][0].isdigit() and not per_unit:
                 covered = min(1, len(run) / (len(telling) or 1))
                 yield run, (FAINT if lone else PART) + 0.15 * covered - doubt
     # A defined ratio answers to its own names: not every "rate" is this one, nor is a rating.
@@ -98,6 +100,14 @@ def _column_names(column: Column) -> Iterator[tuple[Phrase, float]]:
         yield from ((word, PART + 0.2) for word in v.CONCEPTS[column.role])
     if column.role == "date":
         yield from ((word, FAINT) for word in v.CONCEPTS["year"] + v.CONCEPTS["month"])
+
+
+def _trade_words(column: Column, table: Table) -> Iterator[tuple[Phrase, float]]:
+    """In a table of orders, which has no column of sales, what is sold is the quantity."""
+    if column.title in v.CONCEPTS["quantity"] and not any(
+        "sales" in c.concepts for c in table.columns
+    ):
+        yield from ((word, RELATED) for word in v.TRADING)
 
 
 def _value_names(value: str, gloss: str) -> Iterator[tuple[Phrase, float]]:
@@ -273,7 +283,8 @@ def _without_fragments(path: list[Mention], words: list[str]) -> list[Mention]:
             continue
         kinds = {"faint" if _is_faint(m) else m.kind for m in pair}
         apart = not pair[0].senses.columns.keys() & pair[1].senses.columns.keys()
-        if apart and kinds in FRAGMENTS:
+        signed = kinds.intersection(SIGNS) and kinds & {"faint", "unknown"}
+        if apart and (kinds in FRAGMENTS or signed):
             mended[i : i + 2] = [Mention("unknown", m.text, m.start, m.end) for m in pair]
     return mended
 
@@ -306,6 +317,8 @@ def _shared(first: Mention, second: Mention) -> dict[Column, float]:
     if second.lead not in ("", "of", "were", "was", "are", "的", "了"):
         return {}
     one, other = first.senses.columns, second.senses.columns
+    if first.text == "年" and any(c.role == "number" for c in other):
+        return {}  # it ends the year before it, as in 2020年
     both = {c: min(1, max(one[c], other[c]) + 0.1) for c in one if c in other}
     return (
         both if max(both.values(), default=0) > max(*one.values(), *other.values()) - 0.11 else {}

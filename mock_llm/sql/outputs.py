@@ -4,7 +4,7 @@ import re
 
 from mock_llm.sql.mentions import Mention
 from mock_llm.sql.query import CannotTell, Output, Query
-from mock_llm.sql.reading import Reading, is_vague
+from mock_llm.sql.reading import NOTHING, Reading, is_vague
 from mock_llm.sql.schema import Column
 
 DOER = re.compile(r"\w{3}(?:er|or|ee|ist|ian)$|[_ ](?:by|to)$", re.I)
@@ -79,10 +79,17 @@ def is_row(r: Reading, name: Output) -> bool:
     return bool(column and column.unique and once and not name.sql.startswith("substr("))
 
 
+def _divides(r: Reading, word: Mention) -> bool:
+    """分 (also a point) and 不同 (different) mean "by" when they lead into a longer phrase."""
+    leads = not r.near(word, 1).lead and r.near(word, 2) is not NOTHING
+    return (
+        word.text in ("分", "不同") and leads and r.near(word, -1).kind not in ("number", "count")
+    )
+
+
 def read_group(r: Reading, query: Query) -> Output | None:
     """What the answer has one line for: "per city", a trend's years, or the values compared."""
-    split = [m for m in r.mentions if m.text == "分" and r.near(m, -1).kind != "number"]
-    for word in r.free("each", "by") + [m for m in split if not r.near(m, 1).lead]:
+    for word in r.free("each", "by") + [m for m in r.mentions if _divides(r, m)]:
         noun = r.near(word, 1)
         if word.kind == "by" and r.near(word, -1).kind in ("each", "verb"):
             continue

@@ -15,6 +15,7 @@ from mock_llm.sql.outputs import (
 )
 from mock_llm.sql.query import CannotTell, Output, Query
 from mock_llm.sql.reading import NOUNS, Reading, direction, is_vague
+from mock_llm.sql.schema import Column
 
 
 def rank(
@@ -61,7 +62,8 @@ def rank(
             or bool(neighbour.column and neighbour.column.role != "number")
         )
     )
-    tallied &= not any(not is_vague(m) for m in r.measures())
+    # "Sold the most hats" is about what was sold, but "sold the most kinds" counts rows.
+    tallied &= all(is_vague(m) and neighbour.kind != "value" for m in r.measures())
     column, sign = (
         (None, 1)
         if derived or (tallied and subject and not is_row(r, subject))
@@ -117,23 +119,9 @@ def rank(
         key = summarised(key, summary)
         outputs = [subject, key]
     else:
-        extra = [
-            Output(r.source.ref(c), c) for c in (r.use(m) for m in r.measures() if not is_vague(m))
-        ]
-        for adjective in r.free("adjective", "amount"):  # "how old is the tallest"
-            described = r.measured_by(adjective)
-            extra += [
-                Output(r.source.ref(c), c)
-                for c in (
-                    [described[0]]
-                    if described
-                    else money_columns(r)
-                    if adjective.kind == "amount" and not column
-                    else []
-                )
-            ]
-            r.take(*([adjective] if described else []))
-        outputs = list(dict.fromkeys([subject, *(o for _, o in nouns), *extra, key]))
+        extra = [Output(r.source.ref(c), c) for c in _also_asked(r, column)]
+        who = [row_label(r)] if r.free("who") and not r.source.joins else []  # it may be a team
+        outputs = list(dict.fromkeys([subject, *who, *(o for _, o in nouns), *extra, key]))
     limit = (number.value if number else "1") + (f" OFFSET {int(place.value) - 1}" if place else "")
     order = key.sql + (" DESC" if down else "" if key.how == "COUNT" else " NULLS LAST")
     may_tie = grouped or not (column and column.unique)
@@ -147,6 +135,18 @@ def rank(
         limit=limit,
         tied_on=key.sql if may_tie and not number else "",
     )
+
+
+def _also_asked(r: Reading, ranked: Column | None) -> list[Column]:
+    """Other figures wanted of the row that wins: "how old is the tallest?"."""
+    columns = [r.use(m) for m in r.measures() if not is_vague(m)]
+    for word in r.free("adjective", "amount"):
+        if described := r.measured_by(word):
+            r.take(word)
+            columns.append(described[0])
+        elif word.kind == "amount" and not ranked:
+            columns += money_columns(r)
+    return columns
 
 
 def _both_ends(r: Reading, query: Query, words: list[Mention]) -> Query:

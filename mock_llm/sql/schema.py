@@ -59,7 +59,9 @@ class Column:
         found |= {name[-1:] for name in names} | {phrase(u) for u in BRACKETS.findall(self.name)}
         concepts = {name for name, words in CONCEPTS.items() if found.intersection(words)}
         if "price" in concepts:  # a price per night is no duration
-            concepts -= {"duration", "distance", "weight", "area"}
+            concepts -= {"quantity", "duration", "distance", "weight", "area"}
+        if self.formula and "revenue" in concepts:  # money taken, and not things sold
+            concepts -= {"sales"}
         if "paid" in self.name.lower():  # an amount, and not a wage
             concepts -= {"pay"}
         if self.name.lower().startswith("years") and "age" not in concepts:

@@ -19,7 +19,7 @@ from mock_llm.sql.query import CannotTell, Output, Query
 from mock_llm.sql.ranking import rank
 from mock_llm.sql.reading import NOTHING, NOUNS, Reading, is_participle, is_vague
 from mock_llm.sql.schema import Column
-from mock_llm.sql.vocabulary import SPENDING, phrase
+from mock_llm.sql.vocabulary import CONCEPTS, SPENDING, phrase
 
 
 def shape(r: Reading, query: Query) -> Query:
@@ -32,7 +32,7 @@ def shape(r: Reading, query: Query) -> Query:
         ranks = r.free("more", "less", *["adjective"] * bool(group))  # "which is cheaper, A or B?"
     if ranks:
         return rank(r, query, ranks, nouns, derived, group)
-    counted = _counted(r)
+    counted = _counted(r, query)
     columns = _quantities(r, nouns, counted, derived)
     values = [derived] if derived else [Output(r.source.ref(c), c) for c in columns]
     one_row = _is_one_row(r, query)
@@ -48,9 +48,9 @@ def shape(r: Reading, query: Query) -> Query:
     counting = r.free("count") or tally or (summary == "SUM" and not r.free("which"))
     if counting and not values and summary != "AVG":
         shown = next((o for m, o in nouns if m is counted), None)
-        _check_countable(r, query, nouns)
         if shown and _asks_for_text(r, counted):
             return replace(query, outputs=(shown,))
+        _check_countable(r, query, nouns)
         values, summary = [count_of(r, shown)], "COUNT"
     elif summary and not values:
         raise CannotTell("measure", r.question)
@@ -68,7 +68,8 @@ def _fixed(query: Query) -> set[Column]:
 
 def _is_one_row(r: Reading, query: Query) -> bool:
     one_to_one = all(a.unique and b.unique for a, b in r.source.joins)
-    return one_to_one and any(column.unique for column in _fixed(query))
+    whole = (c for c in query.conditions if not c.sql.startswith("substr("))  # not a date's month
+    return one_to_one and any(c.column.unique and len(c.picks) == 1 for c in whole)
 
 
 def _nouns(r: Reading, query: Query) -> Nouns:
@@ -82,10 +83,13 @@ def _nouns(r: Reading, query: Query) -> Nouns:
     ]
 
 
-def _counted(r: Reading) -> Mention:
+def _counted(r: Reading, query: Query) -> Mention:
     """The word that "how many" or "how much" is asked of."""
     heads = (r.near(word, step) for word in r.free("count", "amount") for step in (1, 2, -1))
-    return next((m for m in heads if m not in r.taken and (m.column or m.kind in NOUNS)), NOTHING)
+    free = (
+        m for m in heads if m not in r.taken and not (m.column in _fixed(query) and is_vague(m))
+    )
+    return next((m for m in free if m.column or m.kind in NOUNS), NOTHING)
 
 
 def _quantities(r: Reading, nouns: Nouns, counted: Mention, derived: Output | None) -> list[Column]:
@@ -137,7 +141,7 @@ def _check_countable(r: Reading, query: Query, nouns: Nouns) -> None:
     unnamed = not nouns and not r.free(*NOUNS)
     # Of a row that the question names, the count could only be 1.
     named_row = any(table.label in _fixed(query) for table in r.source.tables)
-    only_one = _is_one_row(r, query) and not nouns and (unnamed or named_row)
+    only_one = _is_one_row(r, query) and (unnamed or named_row)
     if unknown or only_one or (unnamed and not counts):
         raise CannotTell("measure", r.question)
 
@@ -164,9 +168,12 @@ def _listing(
         if one_row:
             rest = (c for c in r.source.columns if c not in _fixed(query) and not c.formula)
             values = [Output(r.source.ref(c), c) for c in rest]
+    selective = any(m.text.lower() in ("which", "哪些", "哪个") for m in r.free("which"))
+    if selective and values and not (query.conditions or group or r.free("and", "sort")):
+        raise CannotTell("measure", r.question)  # every row is no answer to "which?"
     aggregated = any("SUM(" in value.sql for value in values)
     if group or (not names and not one_row and not aggregated):
-        names = [group or row_label(r), *names]
+        names = [group, *names] if group else _row_names(r, query)
     outputs = tuple(dict.fromkeys(names + values))
     dated = group.sql if group and group.column and group.column.role in ("year", "date") else ""
     unique = not r.source.joins and any(o.column and o.column.unique for o in outputs)
@@ -177,6 +184,15 @@ def _listing(
         distinct=not values and not unique,
         group=group.sql if group and aggregated else "",
     )
+
+
+def _row_names(r: Reading, query: Query) -> list[Output]:
+    """What to call a row. A bare code says little, so the row's other words go with it."""
+    label = row_label(r)
+    if not label.column or label.column.title[-1:] not in CONCEPTS["key"]:
+        return [label]
+    words = [c for c in r.with_role("text") if c not in _fixed(query)]
+    return [label, *(Output(r.source.ref(c), c) for c in words)]
 
 
 def _order(r: Reading, values: list[Output]) -> str:

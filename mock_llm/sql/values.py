@@ -67,6 +67,8 @@ def flags(r: Reading) -> Iterator[Condition]:
             if not r.free("which", "who", "count", "sum", "average", "most", "least", "share"):
                 continue  # "is it vegan?" asks for the flag
             sql = among(name, tuple(yes), r.negated(mention))
+        elif "stock" in column.concepts and mention.lead.endswith("out of"):
+            sql = f"{name} = 0"
         elif gaps or (r.near(mention, -1).kind == "not" and r.near(mention, -1) not in r.taken):
             r.take(*gaps, *([] if gaps else [r.near(mention, -1)]))
             blank = "0" if column.role == "number" and not gaps else "''"

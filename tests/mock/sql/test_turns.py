@@ -112,6 +112,12 @@ def test_follow_ups_reuse_the_year_and_the_schemas(questions):
         (["2016年录取率是多少"], "82.13%"),
         (["What was the admission rate in 2016?"], "82.13%"),
         (["How many candidates in 2016?", "and 2018?"], "975"),
+        (["candidates in 2016", "admissions?", "same for 2017"], "761.49"),
+        (["How many candidates in 2016?", "How many were admitted?"], "For 2016, the number"),
+        (["2016年有多少考生", "那年考上了多少人"], "772"),
+        (["2016年录取了多少"], "772"),
+        (["2016年有多少考生", "其中多少人被录取"], "2016年的录取人数为772"),
+        (["Which year had the fewest candidates?"], "2016 | 940 (in units of 10,000 people)\n2017"),
         (["哪一年考生最多", "那一年录取了多少人"], "790.99"),
         (["考生人数的趋势"], "975"),
         (["2016年复读人数"], "没有数据"),
@@ -179,6 +185,60 @@ def test_awkward_cells_and_headers_leave_the_card_valid_sql():
     db.close()
 
 
+SHOP = """
+CREATE TABLE orders (order_id INTEGER, day TEXT, customer TEXT, product TEXT, priority TEXT,
+  status TEXT, quantity INTEGER, unit_price REAL, minutes INTEGER);
+INSERT INTO orders VALUES (1, '2024-01-05', 'Ann', 'Kite', 'low', 'done', 4, 2.5, 30),
+  (2, '2024-02-09', 'Bob', 'Drum', 'high', 'open', 9, 10, 150),
+  (3, '2024-02-11', 'Ann', 'Drum', 'low', 'done', 1, 10, 45),
+  (4, '2024-03-15', 'Cyd', 'Kite', 'low', 'done', 9, 2.5, 200);
+CREATE TABLE stalls (stall TEXT, country TEXT, minutes INTEGER);
+INSERT INTO stalls VALUES ('Corner', 'Italy', 7), ('Gate', 'Peru', 9);
+"""
+
+
+def shop(*questions):
+    with closing(sqlite3.connect(":memory:")) as db:
+        db.executescript(SHOP)
+        turn = converse(db, questions)[-1]
+        return sorted(db.execute(queries(turn)[-1])) if queries(turn) else turn.reply
+
+
+@pytest.mark.parametrize(
+    ("questions", "rows"),
+    [
+        (["Which order has the highest quantity?"], [(2, 9), (4, 9)]),
+        (["Which customer has the fewest orders?"], [("Bob", 1), ("Cyd", 1)]),
+        (["Which product has the most orders?"], [("Drum", 2), ("Kite", 2)]),
+        (["How many kites were sold?"], [(13,)]),
+        (["Who sold the most drums?"], [("Bob", 9)]),
+        (["Who ordered the most units?"], [("Bob", 9), ("Cyd", 9)]),
+        (["total revenue in February"], [(100,)]),
+        (["How many orders are done?"], [(3,)]),
+        (["How many low priority orders are there?"], [(3,)]),
+        (["How many orders took more than two hours?"], [(2,)]),
+        (["Which stalls are Italian?"], [("Corner",)]),
+        (["How many orders are open?", "which ones?"], [(2, "Bob", "Drum", "high")]),
+        (["List the stalls", "What are the average minutes?"], [(8,)]),
+    ],
+)
+def test_rows(questions, rows):
+    assert shop(*questions) == rows
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "What colour is the Corner?",
+        "How many people saw the Gate?",
+        "stalls starting with M",
+        "What was the last order?",
+    ],
+)
+def test_what_the_tables_do_not_say_is_declined(question):
+    assert "cannot tell" in shop(question)
+
+
 @pytest.mark.slow
 def test_the_scored_questions_hold():
     verdicts = []
@@ -189,3 +249,4 @@ def test_the_scored_questions_hold():
                 for case, turn in zip(cases, turns, strict=True):
                     verdicts.append(BENCHMARK["judge"](db, case, queries(turn), turn.reply))
     assert verdicts.count("right") >= 0.9 * len(verdicts)
+    assert verdicts.count("wrong") <= 0.02 * len(verdicts)
