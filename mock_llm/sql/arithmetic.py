@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from mock_llm.sql.mentions import PART
+from mock_llm.sql.lexicon import PART
 from mock_llm.sql.outputs import LEVELS, measure_of
 from mock_llm.sql.query import CannotTell, Output, Query
 from mock_llm.sql.reading import NOTHING, NOUNS, Reading, direction, is_vague
@@ -45,7 +45,9 @@ def two_columns(r: Reading) -> Output | None:
         and not second.lead.startswith(("of", "out"))
         and between.kind != "to"
     )
-    if part_last or (sign == "-" and grade and direction(grade[0]) < 0):
+    taken_from = kind == "minus" and words[0].start < first.start and "from" in second.lead
+    r.take(*(m for m in r.free("after") if r.near(m, 1) is words[0]))  # "after deducting"
+    if part_last or taken_from or (sign == "-" and grade and direction(grade[0]) < 0):
         first, second = second, first
     r.take(*words, *grade, *r.free("than"))
     a, b = (r.source.ref(r.use(m)) for m in (first, second))

@@ -58,7 +58,7 @@ def comparisons(r: Reading) -> Iterator[Condition]:
             or r.near(other, 1).kind == "number"
         ):
             continue
-        if other.kind == "column" and not r.is_measure(other):
+        if other.kind == "column" and (not r.is_measure(other) or r.near(other, 1).kind in AFTER):
             continue
         if other.kind == "value" and not r.free("which", "who", "count"):
             continue

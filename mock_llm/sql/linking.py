@@ -3,7 +3,8 @@
 from dataclasses import replace
 from itertools import combinations, pairwise, permutations
 
-from mock_llm.sql.mentions import PART, WHOLE, Mention, find_mentions
+from mock_llm.sql.lexicon import PART, WHOLE
+from mock_llm.sql.mentions import Mention, find_mentions
 from mock_llm.sql.query import CannotTell, Join, Source
 from mock_llm.sql.schema import Column, Table
 from mock_llm.sql.vocabulary import CONCEPTS, phrase

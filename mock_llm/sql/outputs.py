@@ -43,7 +43,8 @@ def _asked_for(r: Reading, word: str) -> Column | None:
     concepts = {"person", "staff", "pupil"} if word == "who" else {"place", "shop"}
     fits = [c for c in r.with_role("text") if c.concepts & concepts]
     if word == "who":  # English names a person for what they do
-        fits += [c for c in r.with_role("text") if not c.concepts and DOER.search(c.name)]
+        proper = (c for c in r.with_role("text") if not any(v.islower() for v, _ in c.values))
+        fits += [c for c in proper if not c.concepts and DOER.search(c.name)]
     fits = r.with_role("date", "year") if word == "when" else fits
     hinted = [m.column for m in r.free("column") if m.column in fits]
     people = [t.label for t in r.source.tables if word == "who" and _names_people(t.label)]

@@ -2,8 +2,9 @@
 
 from mock_llm.sql.arithmetic import daily_average, share_of, two_rows
 from mock_llm.sql.conditions import read_conditions
+from mock_llm.sql.lexicon import PART
 from mock_llm.sql.linking import link
-from mock_llm.sql.mentions import PART, Mention
+from mock_llm.sql.mentions import Mention
 from mock_llm.sql.query import CannotTell, Condition, Query
 from mock_llm.sql.reading import NOUNS, Reading, is_participle, is_vague
 from mock_llm.sql.schema import Table

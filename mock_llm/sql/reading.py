@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from mock_llm.sql.mentions import PART, Mention
+from mock_llm.sql.lexicon import PART
+from mock_llm.sql.mentions import Mention
 from mock_llm.sql.query import CannotTell, Source
 from mock_llm.sql.schema import Column
 from mock_llm.sql.vocabulary import HAN

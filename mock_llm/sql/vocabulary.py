@@ -57,6 +57,7 @@ CONCEPTS = {name: _phrases(entries) for name, entries in DATA["concepts"].items(
 SYNONYMS = {name: _phrases(entries) for name, entries in DATA["synonyms"].items()}
 SPENDING = {word for (word,) in _phrases(DATA["spending"])}
 TRADING = _phrases(DATA["trading"])
+PEOPLE, CROWDS = _phrases(DATA["people"]), set(_phrases(DATA["crowds"]))
 UNITS: dict[Phrase, tuple[str, int]] = {
     entry: (family, size)
     for family, sizes in DATA["units"].items()
