@@ -15,7 +15,8 @@ from mock_llm.sql.vocabulary import Phrase
 LONGEST_PHRASE = 24
 NATIONALITY = re.compile(r"[A-Z][a-z]+(?:an|ese|ish)")
 GRADES = ("most", "least", "more", "less")
-FRAGMENTS = ({"faint"}, {"faint", "unknown"}, {"faint", "verb"}, {"adjective", "unknown"})
+FRAGMENTS = [{"faint"}, {"adjective", "unknown"}]
+FRAGMENTS += [{half, other} for half in ("faint", "unit") for other in ("unknown", "verb")]
 SIGNS = ("plus", "times", "difference", "change", "fall")
 
 

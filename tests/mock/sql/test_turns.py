@@ -151,7 +151,7 @@ def test_rows_go_by_their_names_and_not_by_a_primary_key(question, sql):
     assert turn.steps[0].call.arguments == {"sql": sql}
 
 
-@pytest.mark.parametrize("question", ["重量最高的镜子是哪个？", "2016年退货人数"])
+@pytest.mark.parametrize("question", ["重量最高的镜子是哪个？", "酒瓶的平均重量", "2016年退货人数"])
 def test_a_table_seen_earlier_is_not_trusted_with_a_word_that_it_lacks(question):
     seen = "CREATE TABLE 花瓶 (型号 TEXT, 年份 INTEGER, 重量 REAL, 购买人数 INTEGER)"
     decision = respond(Conversation((Turn(question),), seen, TOOLS))
