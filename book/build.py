@@ -42,7 +42,9 @@ def stage_notebook(source: Path, target: Path) -> None:
         if before and "exercise" in before.metadata:
             found = solution_for(before.metadata.exercise)
             answer = f"````python\n{found.code}\n````\n\n{found.explanation}"
-            pages.append(_markdown(f"<details><summary>Solution</summary>\n\n{answer}\n\n</details>"))
+            pages.append(
+                _markdown(f"<details><summary>Solution</summary>\n\n{answer}\n\n</details>")
+            )
     notebook.cells = pages + ([_markdown(SCRIPTS)] if diagrams else [])
     nbformat.write(notebook, target)  # type: ignore[no-untyped-call]
 
@@ -96,10 +98,9 @@ def main() -> None:
     output = parser.parse_args().output
     script = mermaid_script()
     with TemporaryDirectory() as scratch:
-        pages = Path(scratch, "pages")
-        stage(pages)
-        folders = ["-c", ROOT / "book", "-d", Path(scratch, "cache"), pages, Path(scratch, "html")]
-        if subprocess.run([sys.executable, "-m", "sphinx", "-qW", *folders]).returncode:
+        stage(Path(scratch, "pages"))
+        command = [sys.executable, "-m", "sphinx", "-qW", "-c", str(ROOT / "book"), "-d", "cache"]
+        if subprocess.run([*command, "pages", "html"], cwd=scratch).returncode:
             sys.exit("The site was not built.")
         shutil.copytree(Path(scratch, "html"), output, dirs_exist_ok=True)
     (output / "_static" / "mermaid.tiny.js").write_bytes(script)

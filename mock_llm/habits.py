@@ -87,7 +87,9 @@ def unknown_tool(decision: Decision, conversation: Conversation) -> Decision | N
 def break_json(decision: Decision, conversation: Conversation) -> Decision | None:
     """Leave off the closing brace, until the error has been fed back."""
     reason = "the closing brace is missing."
-    if decision.calls and all(step.call.broken is None for step in conversation.now.steps):
+    # A client may blank the broken arguments before it sends them back, so any error will do.
+    told = any(step.failed or step.call.broken is not None for step in conversation.now.steps)
+    if decision.calls and not told:
         first, *rest = decision.calls
         return Decision(reason, calls=(replace(first, broken=first.text[:-1]), *rest))
     if _unenforced_json(decision, conversation) and not read_prompt(conversation).retry:

@@ -3,7 +3,7 @@
 import json
 from itertools import cycle
 
-from providers.services import Service
+from providers.services import Service, refuse_broken_calls
 
 BABBLE = (
     "The weather is a very important part of the weather. The weather is a very",
@@ -60,6 +60,9 @@ class Fumbler(Service):
     def __init__(self, *faults):
         super().__init__()
         self.faults = cycle(faults or FAULTS)
+
+    def read(self, body):
+        refuse_broken_calls(body)  # as llama.cpp does, having handed them over itself
 
     def forward(self, route, body):
         last = max(i for i, message in enumerate(body["messages"]) if message["role"] == "user")

@@ -117,6 +117,14 @@ def calls_in(piece):
     return [call for choice in piece["choices"] for call in choice["delta"].get("tool_calls", [])]
 
 
+def refuse_broken_calls(body):
+    for call in (c for message in body["messages"] for c in message.get("tool_calls") or []):
+        try:
+            json.loads(call["function"]["arguments"])
+        except ValueError:
+            raise Refused("invalid tool call arguments") from None
+
+
 class OpenAI(Service):
     provider = "openai"
 
@@ -191,11 +199,7 @@ class Ollama(Service):
         for unread in ("tool_choice", "parallel_tool_calls", "max_completion_tokens"):
             body.pop(unread, None)
         body["enable_thinking"] = True
-        for call in (c for message in body["messages"] for c in message.get("tool_calls") or []):
-            try:
-                json.loads(call["function"]["arguments"])
-            except ValueError:
-                raise Refused("invalid tool call arguments") from None
+        refuse_broken_calls(body)
 
     def write(self, body, choice):
         choice["message"]["content"] = choice["message"]["content"] or ""

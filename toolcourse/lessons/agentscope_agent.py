@@ -8,6 +8,8 @@ from agentscope.credential import DashScopeCredential, DeepSeekCredential, OpenA
 from agentscope.model import ChatModelBase, DashScopeChatModel, DeepSeekChatModel, OpenAIChatModel
 from agentscope.tool import ToolBase, Toolkit
 
+from toolcourse.agent_history import SendableHistory
+
 MODEL_CLASSES: dict[str, Any] = {
     "openai": (OpenAIChatModel, OpenAICredential),
     "dashscope": (DashScopeChatModel, DashScopeCredential),
@@ -40,4 +42,5 @@ def make_agent(
     options.setdefault("name", "assistant")
     options.setdefault("react_config", ReActConfig(max_iters=8))
     options.setdefault("injection_config", InjectionConfig(inject_runtime_state=False))
+    options["middlewares"] = [*options.get("middlewares", []), SendableHistory()]
     return Agent(system_prompt=system_prompt, model=model, toolkit=toolkit, **options)
