@@ -66,6 +66,8 @@ def stem(word: str) -> str:
     word = bare(word)
     if len(word) < 4 or not word.isascii() or word == "news":
         return word
+    if word.startswith("location"):
+        return "location"  # a place, while "locate" is to find
     word = re.sub(r"(?<=..)ie[sd]$", "y", word)
     word = re.sub(r"(?<![sui])s$", "", word)
     short = re.sub(r"(?:ing|(?<!e)ed|(?<=...[ac]t)(?:ion|or))$", "", word)

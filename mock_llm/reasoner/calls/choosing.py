@@ -4,7 +4,16 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from mock_llm.reasoner.calls.filling import Picks, fill, listed, pairs_of, used
-from mock_llm.reasoner.calls.lexicon import CUES, SYNONYMS, UNITS, VERBS, Word, match, read
+from mock_llm.reasoner.calls.lexicon import (
+    CUES,
+    SYNONYMS,
+    UNITS,
+    VERBS,
+    Word,
+    match,
+    read,
+    senses_of,
+)
 from mock_llm.reasoner.calls.mentions import Mention, arithmetic, shaped
 from mock_llm.reasoner.calls.parallel import Span, clauses
 from mock_llm.reasoner.calls.phrases import titles, within
@@ -79,9 +88,7 @@ def _weights(clues: list[Word], form: Form) -> dict[Word, float]:
         )
         if not _is_subject(word, form):
             literal = stem(word.text) in form.named | form.described and bool(word.senses & WRITES)
-            literal = literal or (
-                word.low in CUES["searching"] and any(s.kind == "query" for s in form.slots)
-            )
+            literal |= word.low in CUES["searching"] and any(s.kind == "query" for s in form.slots)
             weight *= 1 if "DELETE" in word.senses else 0.6 if literal else 0.35
         if weight:
             found.setdefault(stem(word.text), (word, weight))
@@ -123,15 +130,15 @@ def _judge(
     if not lacking and not any(stem(word.text) in SYNONYMS for word in strange):
         score += 0.4 * any(pick.score >= 3 for pick in (picks.values() if weights else telling))
     subject = [word for word in read(form.title) if word.content and not word.action]
-    asked = frozenset[str]().union(*(word.senses | word.hints for word in clues))
+    asked = senses_of(clues).union(*(word.hints for word in clues))
     if subject and text.isascii():
-        score -= 0.3 * sum(not word.senses & asked for word in subject) / len(subject)
+        score -= 0.3 * sum(not match(word, asked) for word in subject) / len(subject)
 
     stated = [m for pick in picks.values() if pick.score >= 2 for m in pick.mentions]
     score -= _clash(form, _outside(clues, stated))
     best = sorted(weights, key=lambda word: -weights[word])
     evidence = [word.text for word in best[:2] if weights[word] > weights[best[0]] / 2]
-    return Choice(form, span, score, tuple(evidence), picks)
+    return Choice(form, span, round(score, 6), tuple(evidence), picks)
 
 
 def _outside(words: list[Word], mentions: list[Mention]) -> list[Word]:
@@ -149,8 +156,7 @@ def _clash(form: Form, words: list[Word]) -> float:
     if wanted & form.actions or not form.actions:
         return 0
     if form.actions <= WRITES:
-        asks = any(word.low in CUES["wondering"] for word in words)
-        return 0.7 if asks or wanted & {"GET"} and not wanted & WRITES else 0
+        return 0.7 * any(word.low in CUES["wondering"] or "GET" in word.senses for word in words)
     return 0.5 if form.actions == {"GET"} and wanted & {"ADD", "BUY", "SEND"} else 0
 
 
@@ -205,17 +211,14 @@ def _stands_alone(part: Choice, best: Choice, text: str) -> bool:
 def _last_resort(forms: list[Form], text: str) -> list[Choice]:
     """A general search tool takes any real question that nothing else fits."""
     words = read(text)
-    wonders = any(w.low in CUES["wondering"] or "GET" in w.senses for w in words)
-    wonders = wonders or (len(words) > 3 and words[-1].text in "?？")
-    content = [word for word in words if word.content and not word.action]
-    chat = any(word.low in CUES["listener"] for word in words) and len(content) < 3
-    chat = chat and not any("GET" in word.senses for word in words)
-    general = [form for form in forms if form.general]
-    if (
-        not (general and wonders and content)
-        or chat
-        or text.rstrip("?？ ").endswith("呢")
-        and len(content) < 2
-    ):
+    asks = any(w.low in CUES["wondering"] or "GET" in w.senses for w in words)
+    asks = asks or (len(words) > 3 and words[-1].text in "?？")
+    # "Who made you?" is about the listener, and takes more of a subject to be worth a search.
+    chat = any(w.low in CUES["listener"] for w in words) and not any(
+        "GET" in w.senses for w in words
+    )
+    needed = 3 if chat else 1
+    if not asks or sum(word.content and not word.action for word in words) < needed:
         return []
+    general = [form for form in forms if form.general]
     return [c for c in ranked(general, text, (0, len(text)))[:1] if c.complete]

@@ -14,17 +14,19 @@ RANGE = re.compile(r" ?(?:to|and|[-~到至]) ?[$€£¥]?")
 def context(text: str, mention: Mention, slot: Slot, form: Form) -> float:
     """What the neighbouring words add: the parameter's own name, or a "from" or "to"."""
     before, after = neighbours(text, mention)
-    score = max(_nearness(before[:5], slot, form), 0.9 * _nearness(after[:2], slot, form))
+    after = after[:2] if after and after[0].low != "by" else []  # which labels the next value
+    score = max(_nearness(before[:5], slot, form), 0.9 * _nearness(after, slot, form))
     if before[1:] and before[0].low in CUES["equals"] and _belonging(before[1], slot, form) > 0.6:
         score += 1  # "a radius of 4"
+    elif slot.required and before[1:] and before[0].low in ("of", "for"):
+        score += 0.5 * (match(before[1], form.named) == 1 and not slot.numeric)  # what it is about
     cue = next((word.low for word in before[:2] if word.low not in ("the", "a")), "")
     if slot.role:
         other = "origin" if slot.role == "destination" else "destination"
         score += 1.2 * ((cue in CUES[slot.role]) - (cue in CUES[other]))
     elif slot.kind in ("place", "person"):
         score += (cue in CUES[slot.kind]) - 0.3 * (cue == "at")
-    if slot.numeric and _end_of_range(text, mention) & slot.named:
-        score += 1.5
+    score += 1.5 * bool(slot.numeric and _end_of_range(text, mention) & slot.named)
     if slot.role == "origin" and slot.kind in ("money", "unit"):
         # The unit beside the amount is the one to convert from.
         score += 2.5 * any(word.text[0].isdigit() for word in before[:1])
@@ -59,11 +61,9 @@ def neighbours(text: str, mention: Mention) -> tuple[list[Word], list[Word]]:
 
 def _belonging(word: Word, slot: Slot, form: Form) -> float:
     """How strongly a word points to this slot rather than to its siblings."""
-    if word.low == str(slot.path[-1]).lower() and word.low not in ("to", "from"):
-        return 2.5
     if (word.action or not word.content) and not (slot.named & word.senses and not slot.role):
         return 0
-    if len(word.low) > 3 and slot.name.startswith(word.low) and not word.senses & slot.named:
+    if word.low[3:] and slot.name.startswith(word.low) and not word.senses & slot.named:
         return 2  # "user" for username
     if word.senses & slot.named:
         return 2.2 / sum(bool(word.senses & other.named) for other in form.slots)

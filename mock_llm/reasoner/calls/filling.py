@@ -23,8 +23,9 @@ from mock_llm.reasoner.calls.slots import FREE_TEXT, Form, Slot
 REQUIRED_BAR, OPTIONAL_BAR = 0.3, 2.1
 RIVALRY = 0.3
 MAX_MENTIONS = 60
+LINKS = (" with ", " on ", " in ", " at ", " by ")
 TWIN = re.compile(r"\d|_[ab]$")
-SERIES_GAP = re.compile(r" ?(?:[,x×]|and|by)(?:[ ,x×\d]|and|by)*")
+SERIES = re.compile(r" ?(?:[,x×]|and|by)(?:[ ,x×\d]|and|by)*")
 LIST_GAP = re.compile(
     r"\s*(?:[,，、]|,?\s*(?:and|or|&|as well as|和|与|跟|及|以及|还有|或))\s*"
     r"(?:(?:the|an?|some|in|for|to|of)\s+)?",
@@ -90,35 +91,23 @@ def _whole_list(form: Form, text: str, pick: Pick, pairs: list[Pick], picks: Pic
         run += [p for p in pairs if p.slot is pick.slot and p.score > 3 and is_free(p, picks)]
         run.sort(key=lambda item: item.mentions[0].start)
     values = [item.value for item in run]
-    values = [
-        v
-        for i, v in enumerate(values)
-        if pick.slot.numeric and "enum" not in pick.slot.schema or v not in values[:i]
-    ]
+    if not pick.slot.numeric or "enum" in pick.slot.schema:  # only plain numbers may repeat
+        values = [value for i, value in enumerate(values) if value not in values[:i]]
     return replace(pick, value=values, mentions=tuple(item.mentions[0] for item in run))
 
 
 def _in_order(form: Form, text: str, picks: Picks) -> Picks:
-    """Give values in the order they were said to twins (city1, city2), or from "3, 4 and 5"."""
+    """Twins (city1, city2) take values in the order they were said, as do "3, 4 and 5"."""
     for first, second in combinations([slot for slot in form.slots if slot in picks], 2):
         a, b = picks[first], picks[second]
-        late, early = a.mentions[0], b.mentions[0]
-        twins = TWIN.sub("", first.name) == TWIN.sub("", second.name) != ""
-        gap = text[early.end : late.start]
-        series = early.kind == late.kind == "number" and early.unit in (None, late.unit)
-        series = series and bool(SERIES_GAP.fullmatch(gap))
-        fits = (
-            first.many == second.many
-            and first.schema.get("type") == second.schema.get("type")
-            and first.unit == second.unit
-        )
-        if (
-            early.start < late.start
-            and (twins or series)
-            and fits
-            and valid(a.value, second.schema)
-            and valid(b.value, first.schema)
-        ):
+        x, y = a.mentions[0], b.mentions[0]
+        twins = TWIN.sub("", first.name) == TWIN.sub("", second.name)
+        series = first.numeric and not y.unit and SERIES.fullmatch(text, y.end, x.start)
+        alike = first.many == second.many and first.unit == second.unit
+        swap = y.start < x.start and alike and (twins or series)
+        if "MINUS" in form.named and " from " in (text[x.end : y.start], text[y.end : x.start]):
+            swap = x.start < y.start  # "subtract 3 from 10" names its operands backwards
+        if swap and valid(a.value, second.schema) and valid(b.value, first.schema):
             picks = picks | {first: replace(b, slot=first), second: replace(a, slot=second)}
     return picks
 
@@ -127,8 +116,6 @@ def _free_text(
     form: Form, text: str, start: int, end: int, slot: Slot, picks: Picks, announced: bool
 ) -> Picks:
     found = free_text(text, start, end, slot, form, used(picks))
-    if slot.kind == "prompt" and not found and any(w.content for w in read(text)[:20]) and picks:
-        found = Mention("text", end, end, text), 1.0
     needed = slot.required or (slot.kind == "query" and not any(s.required for s in form.slots))
     if not found or not (found[1] >= OPTIONAL_BAR if announced else needed):
         return {}
@@ -215,4 +202,12 @@ def candidates(form: Form, text: str) -> list[Pick]:
     lone = len(read(text)) < 20 and sum(slot.numeric for slot in form.slots) == 1
     bars = {slot: 1 if lone and slot.numeric else OPTIONAL_BAR for slot in form.slots}
     bars |= {slot: REQUIRED_BAR for slot in form.slots if slot.required}
-    return [pick for pick in pairs_of(form, text) if pick.score >= bars[pick.slot]]
+    # So is the name in "with Ann", if only one optional parameter could take it.
+    spare = [s for s in form.slots if not (s.required or s.kind or "enum" in s.schema)]
+
+    def bar(pick: Pick) -> float:
+        name = pick.mentions[0].kind == "name" and spare == [pick.slot]
+        linked = name and text[: pick.mentions[0].start].removesuffix("the ").endswith(LINKS)
+        return 0.8 if linked else bars[pick.slot]
+
+    return [pick for pick in pairs_of(form, text) if pick.score >= bar(pick)]

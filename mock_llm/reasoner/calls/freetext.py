@@ -85,11 +85,12 @@ def _trim(run: list[Word], form: Form, slot: Slot, verbatim: bool) -> list[Word]
     """Drop the request around the text: "add [buy stamps] to my list"."""
 
     def padding(word: Word) -> bool:
-        asks = bool(word.senses & {"GET", "ADD", "SET"}) or word.low == "list"
-        asks = asks or (slot.kind == "query" and "TODAY" in word.senses)
+        asks = word.senses & {"GET", "ADD", "SET"} or (
+            slot.kind == "query" and "TODAY" in word.senses
+        )
         own = match(word, form.named | form.described) == 1 if form.general else is_own(word, form)
-        named = word.text.istitle() and word.start > 0 and word.low != "i" and word is not run[0]
-        return not (named or word.text[0].isdigit()) and (not word.content or own or asks)
+        named = word.text.istitle() and word.low != "i" and word is not run[0]
+        return not (named or word.text[0].isdigit()) and bool(not word.content or own or asks)
 
     if verbatim:
         while run and (run[-1].mark or run[-1].low in CUES["dangling"]):
@@ -99,7 +100,7 @@ def _trim(run: list[Word], form: Form, slot: Slot, verbatim: bool) -> list[Word]
     if not inner:
         return []
     first, last = inner[0], inner[-1]
-    # The text may open with a verb of its own, or with 给 as in 给妈妈打电话.
+    # The text may open with a verb of its own, or with 给 as in 给花施肥.
     lead = run[first - 1] if first else None
     if lead and slot.kind == "text" and lead.start > 2 and (lead.action or lead.low in "给去"):
         first -= not is_own(lead, form)

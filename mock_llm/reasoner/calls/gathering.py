@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from mock_llm.reasoner.calls import phrases
-from mock_llm.reasoner.calls.lexicon import EXAMPLES, UNITS, VOCABULARY, Unit, read
+from mock_llm.reasoner.calls.lexicon import EXAMPLES, UNITS, read
 from mock_llm.reasoner.calls.mentions import ZH_UNITS, Mention, clock, shaped
 from mock_llm.reasoner.calls.slots import Form
 from mock_llm.reasoner.words import stem
@@ -20,7 +20,6 @@ def gather(form: Form, text: str, options: list[Mention]) -> list[Mention]:
         if not any(m.start <= name.start and name.end <= m.end for m in solid)
     ]
     found = [*shaped(text), *_units(form, text), *_coded(form, text), *_clock_hands(form, text)]
-    found += _frequencies(form, text)
     found += _adjoining(form, text, _ordered([*shaped(text), *names]))
     # A Chinese name may be only part of a longer phrase, so phrases run through it.
     latin = [name for name in names if name.value.isascii()]
@@ -66,18 +65,6 @@ def _clock_hands(form: Form, text: str) -> Iterator[Mention]:
             hour, minute = clock(time.value, text)
             yield Mention("number", time.start, time.start + 1, hour, UNITS["hour"])
             yield Mention("number", time.start + 1, time.end, minute, UNITS["min"])
-
-
-def _frequencies(form: Form, text: str) -> Iterator[Mention]:
-    """A word such as "quarterly" as a number, for a tool that asks how many times a year."""
-    if any(
-        slot.numeric and "COUNT" in slot.described and "=year" in slot.described
-        for slot in form.slots
-    ):
-        for word, following in pairwise(read(f"{text}.")):
-            if word.low in VOCABULARY["times_a_year"] and not following.content:
-                times = VOCABULARY["times_a_year"][word.low]
-                yield Mention("number", word.start, word.end, times, Unit("times", "COUNT"))
 
 
 def _adjoining(form: Form, text: str, mentions: list[Mention]) -> Iterator[Mention]:

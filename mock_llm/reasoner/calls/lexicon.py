@@ -1,6 +1,5 @@
 """Words with their meanings attached, looked up in vocabulary.toml."""
 
-import re
 import tomllib
 from collections import defaultdict
 from collections.abc import Iterable
@@ -13,10 +12,6 @@ from mock_llm.reasoner.words import STOP_WORDS, Token, bare, spaced, stem, token
 
 VOCABULARY = tomllib.loads(Path(__file__).with_name("vocabulary.toml").read_text("utf-8"))
 PROPER_TAGS = ("ns", "nr", "nrt", "nrfg", "nt", "nz")  # places, people, organisations, others
-SPEED = re.compile(
-    r"(k?m|ft|feet|miles?|(?:kilo)?met(?:er|re)s?)(?:/| per )(s|sec|second|h|hr|hour)(?![a-z])"
-    r"(\^?2|²| squared)?"
-)
 Senses = frozenset[str]
 
 
@@ -60,6 +55,7 @@ ACTIONS = frozenset(concept for concept, _ in _groups("actions"))
 SYNONYMS = _index(
     _groups("actions")
     + _groups("synonyms")
+    + [(concept.upper(), concept) for concept in VOCABULARY["examples"]]
     + [(f"={code}", f"{names} {code if kind == 'MONEY' else ''}") for kind, code, names in CODES]
     + [(f"={unit.name}", key) for key, unit in UNITS.items() if len(key) > 1 or not key.isascii()]
 )
@@ -71,16 +67,10 @@ EXAMPLES = _index(
 FILLER = STOP_WORDS | frozenset(VOCABULARY["filler"].split())
 CUES = {name: frozenset(entries.split()) for name, entries in VOCABULARY["cues"].items()}
 VERBS = ACTIONS | {"ON", "OFF", "PLAY"}
-# Concepts that can be said with function words alone: "how much", 多少钱, 怎么做.
+# Concepts that can be said with function words alone: "how much", 怎么做.
 PHRASAL = frozenset({"PRICE", "RECIPE", "TRANSLATE", "ROUTE", "DAILY", "TRACK"})
 SURNAMES = frozenset(VOCABULARY["surnames"])
 KNOWN = FILLER | SYNONYMS.keys() | EXAMPLES.keys()
-
-
-def speed_unit(hit: re.Match[str]) -> Unit:
-    """The unit that a match of SPEED names, such as km/h or metres per second squared."""
-    size = UNITS[stem(hit[1])].size / UNITS[hit[2]].size ** (2 if hit[3] else 1)
-    return Unit("speed", "ACCELERATION" if hit[3] else "SPEED", size)
 
 
 def concepts(entries: str) -> Senses:
@@ -150,18 +140,16 @@ def _unglue(token: Token) -> list[Token]:
     if parts[1:] and any(part.text in KNOWN for part in parts):
         return [Token(word, start + offset, kind) for word, offset, kind in parts]
     verbal = any(VERBS.intersection(SYNONYMS.get(c, ())) or c in "首个太" for c in text)
-    if tag not in ("ns", "nt") and (len(text) > 2 or verbal or not tag.startswith("n")):
-        for cut in range(len(text) - 1, 0, -1):
-            head, tail = Token(text[:cut], start, tag), Token(text[cut:], start + cut, tag)
-            if head.text in KNOWN and (
-                tag == "l"
-                and tail.text[1:]
-                or head.text in "太真"
-                and tail.text in KNOWN | CUES["remark"]
-            ):  # a set phrase: verb and object
-                return [head, tail._replace(tag="n" if tag == "l" else "a")]
-            if head.text in KNOWN and all(part.text in KNOWN for part in _unglue(tail)):
-                return [head, *_unglue(tail)]
+    if tag in ("ns", "nt") or (tag.startswith("n") and len(text) == 2 and not verbal):
+        return [token]
+    for cut in range(len(text) - 1, 0, -1):
+        head, tail = Token(text[:cut], start, tag), Token(text[cut:], start + cut, tag)
+        if head.text in KNOWN and tag == "l" and tail.text[1:]:  # a set phrase: verb and object
+            return [head, tail._replace(tag="n")]
+        if head.text in ("太", "真") and tail.text in KNOWN | CUES["remark"]:
+            return [head, tail._replace(tag="a")]
+        if head.text in KNOWN and all(part.text in KNOWN for part in _unglue(tail)):
+            return [head, *_unglue(tail)]
     return [token]
 
 
@@ -214,6 +202,6 @@ def _root(word: Word) -> set[str]:
 def match(word: Word, senses: Senses) -> float:
     """How well a word matches: 1 for the word or a synonym, less for a hint, else 0."""
     if not word.senses.isdisjoint(senses):
-        return 1.0 if word.content or word.senses & senses - {stem(word.text)} & PHRASAL else 0.0
+        return float(word.content or bool(word.senses & senses & PHRASAL))
     shared = (word.hints | _root(word)) & senses if word.content or not word.low else ()
     return max((0.45 if hint[0] == "~" and word.text[1:] else 0.7 for hint in shared), default=0.0)

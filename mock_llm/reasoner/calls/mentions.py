@@ -6,15 +6,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
 
-from mock_llm.reasoner.calls.lexicon import (
-    EXAMPLES,
-    SPEED,
-    UNITS,
-    VOCABULARY,
-    Unit,
-    read,
-    speed_unit,
-)
+from mock_llm.reasoner.calls.lexicon import EXAMPLES, UNITS, VOCABULARY, Unit, read
 from mock_llm.reasoner.words import HAN, stem
 
 NUMERALS = {name: text.split() for name, text in VOCABULARY["numerals"].items()}
@@ -29,6 +21,7 @@ N = rf"(?:\d{{1,4}}|{ZH})"
 EN = "|".join([*NAMED, "hundred", "thousand", "million", "dozen"])
 MONTH = "(?:" + "|".join(f"{m[:3]}(?:{m[3:]})?" for m in NUMERALS["months"]) + r")\b\.?"
 DAY = r"\d\d?(?:st|nd|rd|th)?\b"
+YEAR = re.compile(r"(?<=[a-z\d], )\d{4}\b|\d{4}(?=年)")
 WEEKDAY = "(?:mon|tues|wednes|thurs|fri|satur|sun)day"
 PERIOD = "凌晨|早上|早晨|上午|中午|下午|傍晚|晚上"
 OPERAND = r"[( ]{0,4}(?:[a-z]{2,5}\()?-?(?:\d{1,20}(?:\.\d{1,20})?(?:x(?![ ]?\d))?|x\b)[ )]{0,4}"
@@ -44,7 +37,7 @@ SHAPES = {
     "quote": r"""["“「《`]([^"“”」》`]{1,300})["”」》`]|(?<!\w)['‘](.{1,300}?)['’](?!\w)""",
     "url": r"(?:https?://|www\.)[\w./?=&%#:~+-]*[\w/]",
     "email": r"\b[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+",
-    "file": r"(?<![\w/])[\w~./-]{0,80}\w\.[a-z][a-z0-9]{1,3}\b|(?<![\w/])[~.]?/\w[\w./-]+",
+    "file": r"(?<![\w/])(?:[\w~./-]{0,80}(?:\w\w|[a-z])\.[a-z][a-z0-9]{1,3}\b|[~.]?/\w[\w./-]+)",
     "date": rf"""\b\d{{4}}[-/]\d\d?[-/]\d\d?\b|\b\d\d?/\d\d?/\d{{2,4}}\b
         |\b(?:{MONTH}\ {DAY}|{DAY}\ (?:of\ )?{MONTH})(?:,?\ ?\d{{4}})?|\b{MONTH}\ \d{{4}}
         |(?<=\bin\ ){MONTH}(?<!\.)(?!\ \d)
@@ -59,8 +52,8 @@ SHAPES = {
     "street": r"\b\d{1,5}(?:\ [a-z]+){1,2}\ (?:street|st|road|rd|avenue|ave|lane|boulevard)\b",
     "phone": r"(?<![\w.-])(?:\+?\d{1,4}(?:-\d{3,4}){1,3}(?<=\d{4})|1\d{10}|\+\d[\d ]{6,16}\d)\b",
     "expression": rf"(?<![\w.]){OPERAND}(?:(?:{OPERATOR}){OPERAND}){{1,30}}",
-    "code": r"""\b(?:[a-z]+[-_]?\d|\d+/?(?-i:[A-Z]{2,})\d|\d{3,}(?-i:[A-Z]{3}|-[A-Z]))[\w-]*
-        |\b[a-z]+_[a-z][\w-]*|\b\d{4}\.\d{4,5}(?:v\d)?\b""",
+    "code": r"""\b(?:[a-z]+[-_]?\d|[a-z]+_[a-z]|(?-i:\d+/?[A-Z]{2,}\d|\d{3,}[A-Z]{3}|\d+-[A-Z]+\b))
+        [\w-]*|\b\d{4}\.\d{4,5}(?:v\d)?\b""",
 }
 PATTERNS = {kind: re.compile(shape, re.I | re.X | re.A) for kind, shape in SHAPES.items()}
 PATTERNS["expression"] = re.compile(SHAPES["expression"], re.A)
@@ -77,8 +70,7 @@ NUMBER = re.compile(
 ZH_UNITS = sorted((k for k in [*UNITS, *EXAMPLES] if not k.isascii()), key=len, reverse=True)
 ZH_UNITS = [k for k in ZH_UNITS if k in UNITS or "MONEY" in EXAMPLES[k]]
 AFTER = re.compile(
-    rf"[ -]?(?P<half>个半)?个?(?P<unit>{SPEED.pattern}|{'|'.join(ZH_UNITS)}"
-    r"|[%％℃℉°Ω]|[A-Za-zµμ]+(?![A-Za-z/]))"
+    rf"[ -]?(?P<half>个半)?个?(?P<unit>{'|'.join(ZH_UNITS)}|[%％℃℉°Ω]|[A-Za-zµμ]+(?![A-Za-z/]))"
     rf"|\ ?(?P<measure>[{''.join(NUMERALS['measures'])}])"
 )
 
@@ -171,8 +163,6 @@ def _compounds(text: str, numbers: Iterator[Mention]) -> list[Mention]:
 
 
 def _unit(name: str) -> Unit | None:
-    if speed := SPEED.fullmatch(name):
-        return speed_unit(speed)
     money = "MONEY" in EXAMPLES.get(stem(name), ())
     return UNITS.get(stem(name)) or (Unit("money", "MONEY") if money else None)
 
@@ -211,17 +201,20 @@ def clock(text: str, question: str) -> tuple[int, int]:
     return (hour + 12 if 0 < hour < 12 and re.search(late, question, re.I) else hour), minute
 
 
-def iso_date(text: str) -> str | None:
-    """A date as YYYY-MM-DD, if it gives all three. The mock has no clock to supply the rest."""
-    numbers = [numeral(n) for n in re.findall(N, text)]
-    named = [i for i, m in enumerate(NUMERALS["months"], 1) if m[:3] in text.lower()]
-    parts = named[:1] + numbers
-    if len(parts) != 3 or max(parts) < 1000:
+def written_date(text: str, question: str, layout: str = "yyyy-mm-dd") -> str | None:
+    """A date in this layout. The mock has no clock, so only the question can supply the year."""
+    parts = [i for i, m in enumerate(NUMERALS["months"], 1) if m[:3] in text.lower()][:1]
+    parts += [numeral(n) for n in re.findall(N, text)]
+    years = [part for part in parts if part > 999] or [*map(int, set(YEAR.findall(question)))]
+    parts = [part for part in parts if part < 1000]
+    if len(years) != 1 or len(parts) != 2:
         return None
-    year = max(parts)
-    month, day = [*(part for part in parts if part != year), 0, 0][:2]
-    month, day = (day, month) if month > 12 else (month, day)
-    return f"{year}-{month:02}-{day:02}"
+    month, day = parts[::-1] if parts[0] > 12 else parts
+    return (
+        layout.replace("yyyy", str(years[0]))
+        .replace("mm", f"{month:02}")
+        .replace("dd", f"{day:02}")
+    )
 
 
 def arithmetic(text: str) -> str:

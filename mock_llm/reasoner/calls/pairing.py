@@ -11,9 +11,9 @@ from mock_llm.reasoner.calls.mentions import (
     Mention,
     arithmetic,
     clock,
-    iso_date,
     shaped,
     tidy,
+    written_date,
 )
 from mock_llm.reasoner.calls.phrases import is_own, within
 from mock_llm.reasoner.calls.slots import FREE_TEXT, Form, Slot
@@ -22,7 +22,7 @@ from mock_llm.reasoner.words import stem
 NEVER = -9.0
 
 # For each kind of parameter, the kinds of mention that it accepts and how gladly.
-NAMES = {"quote": 2.0, "name": 1.6, "phrase": 0.6}
+NAMES = {"quote": 2.1, "name": 1.6, "phrase": 0.6}
 SUITS: dict[str, dict[str, float]] = {
     "number": {"number": 1, "inner": -2},
     "id": {"code": 3, "number": 1, "phone": 1.5, "quote": 1.5, "name": -0.5, "expression": 0.5},
@@ -45,6 +45,7 @@ SUITS: dict[str, dict[str, float]] = {
 }
 # In "two numbers, 4 and 6", the two only says how many figures follow.
 ANNOUNCED_FIGURES = re.compile(r" [a-z ]{0,12}(?:numbers|integers|values)\b\D{1,20}\d")
+DATE_LAYOUT = re.compile(r"(?:yyyy|mm|dd)([-/.])(?:mm|dd)\1(?:yyyy|dd)|\biso|date$")
 NAMED = concepts("NAME COMPANY TEAM MOVIE BOOK brand manufacturer league")
 # What a quantity of each kind is usually called.
 MEASURED = {
@@ -70,7 +71,7 @@ def suitability(text: str, mention: Mention, slot: Slot, form: Form) -> float:
     if number:
         return suits[mention.kind] + _number(text, words[-1], mention, slot, form)
     if mention.kind in ("name", "phrase", "region", "coded"):
-        return suits[mention.kind] + _wording(text, words, mention, slot)
+        return suits[mention.kind] + _wording(text, words, mention, slot, form)
     return suits[mention.kind]
 
 
@@ -119,7 +120,7 @@ def _measured(unit: Unit, slot: Slot) -> float:
     return -0.4
 
 
-def _wording(text: str, words: list[Word], mention: Mention, slot: Slot) -> float:
+def _wording(text: str, words: list[Word], mention: Mention, slot: Slot, form: Form) -> float:
     """Every rule that applies adds its weight."""
     previous = "".join(word.low for word in neighbours(text, mention)[0][:1])
     said, tags = mention.value, {word.tag[:2] for word in words}
@@ -134,28 +135,29 @@ def _wording(text: str, words: list[Word], mention: Mention, slot: Slot) -> floa
     if example and mention.kind != "coded" and (english or not proper):
         return 2
 
+    capitalises = not text[1:].islower() or (text[0].isupper() and text[-1] in ".?")
     wants_name = place or person or bool(slot.named & NAMED)
     wants_code = bool(slot.options) and all(str(value).isupper() for value, _ in slot.options)
     counted = any(m.kind == "number" and 0 <= mention.start - m.end < 2 for m in shaped(text))
+    after = within(text, mention.end, mention.end + 1)
+    fragment = not phrase and any(w.tag in ("n", "x") and not is_own(w, form) for w in after)
     rules = [
         (phrase and counted and not slot.kind, 1),  # "3 lemons"
         (wants_code, 1 if said.isupper() else -1.2 * (not proper)),
         # In English, capitals tell a name from a common noun.
         (english and proper and wants_name, 0.4),
         (english and proper and previous in ("in", "near") and not place, -0.7),
-        (proper and words[1:] and (words[0].senses | words[-1].senses) & slot.named, 1.5),
-        (english and not proper and wants_name and not text[1:].islower(), -0.6),
+        (proper and words[1:] and any(w.senses & slot.named for w in words), 1.5),
+        (english and not proper and wants_name and capitalises, -0.6),
         # In Chinese, the segmenter tags places (ns) and people (nr).
         (phrase and proper and (example or not (place or person)), 1),
-        (
-            place and "ns" in tags and (len(tags) == 1 or (example and "CITY" not in slot.named)),
-            1.2,
-        ),
+        (place and "ns" in tags and not (phrase and words[1:]), 1.2),
+        (fragment and not english and "CITY" not in slot.named, -1.5),  # 东湖 in 东湖公园
         (person and "nr" in tags, 0.8),
         # A lone verb is rarely a value.
         (phrase and all(tag[:1] in ("v", "m") for tag in tags), -1),
         (phrase and len(said) == 1, -0.5),
-        (phrase and previous in ("i", "you", "we", "to") and not slot.role, -0.7),
+        (phrase and previous in ("you", "to") and not slot.role, -0.7),
         (phrase, 0.3 * (len(words) > 1) + 0.7 * said.istitle()),
     ]
     return sum(weight for applies, weight in rules if applies)
@@ -184,8 +186,8 @@ def convert(text: str, mention: Mention, slot: Slot) -> Any:
             whole = slot.unit == UNITS["%"] or slot.schema.get("maximum", 0) > 1 or "100" in hints
             value = value / 100 if "decimal" in hints or not whole else value
         return tidy(value)
-    if mention.kind == "date" and re.search("yyyy-|iso|date$", hints):
-        return iso_date(value) or value
+    if mention.kind == "date" and (layout := DATE_LAYOUT.search(hints)):
+        return written_date(value, text, layout[0] if layout[1] else "yyyy-mm-dd") or value
     if mention.kind == "time" and re.search("hh:|24|\\d\\d:\\d\\d(?! ?[ap]m)", hints):
         return "{:02}:{:02}".format(*clock(value, text))
     if mention.kind == "expression" and slot.kind == "expression":

@@ -39,8 +39,8 @@ def clauses(text: str, start: int, end: int) -> list[Span]:
 def fillings(form: Form, text: str, start: int, end: int) -> list[Picks]:
     """One filling for each call. The reading that explains the most values wins."""
     whole = fill(form, text, start, end)
-    if any(0 in slot.path for slot in form.slots):
-        return [whole]  # a tool that takes a list of records needs only one call
+    if any(slot.path[1:] for slot in form.slots):
+        return [whole]  # a tool that takes records has room for many values in one call
     readings = [
         [whole],
         _by_list(form, text, whole, start, end),
@@ -71,14 +71,14 @@ def _by_list(form: Form, text: str, whole: Picks, start: int, end: int) -> list[
 
 
 def _items(pick: Pick, text: str) -> list[Pick]:
-    """Split free text into several, if it is a list of tasks or the question counts its parts."""
+    """Split free text into several, if the question counts its parts: "two tasks: ..." does."""
     whole = pick.mentions[0]
     items = [
         Mention("text", whole.start + hit.start(), whole.start + hit.end(), hit[0].strip())
         for hit in re.finditer(r"[^,、和 ][^,、和]*", re.sub(r"\band\b", ",,,", whole.value))
     ]
     counted = any(m.value == len(items) and m.end <= whole.start for m in shaped(text))
-    if pick.slot.many or not items or not (counted or "、" in whole.value):
+    if pick.slot.many or not items or not counted:
         return [pick]
     return [replace(pick, value=item.value, mentions=(item,)) for item in items]
 
@@ -112,7 +112,7 @@ def _repeats(form: Form, text: str, start: int, middle: int, end: int) -> bool:
     echoes = len(fill(form, text, middle, end).keys() & before.keys()) > 1
     for new in candidates(form, text):
         old, mention = before.get(new.slot), new.mentions[0]
-        if not old or new.slot.many or not middle <= mention.start < end:
+        if not old or not middle <= mention.start < end:
             continue
         rival = _alike(new, old) and new.value != old.value and _firm(new) and _firm(old)
         spare = is_free(new, together) or is_free(old, together)
@@ -139,15 +139,7 @@ def revision(form: Form, text: str, span: Span, earlier: Picks) -> Picks:
         ]
         best = max([lone, *rivals], key=lambda pick: pick.score + _likeness(pick, earlier))
         picks = {best.slot: best}
-    # Loose words beside a sure value are more likely chatter than a change.
-    firm = {
-        slot: pick
-        for slot, pick in picks.items()
-        if pick.score > 1.5
-        or slot not in earlier
-        or pick.mentions[0].kind not in ("phrase", "text")
-    }
-    return firm or picks
+    return picks
 
 
 def _likeness(pick: Pick, earlier: Picks) -> float:

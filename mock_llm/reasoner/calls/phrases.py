@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 from operator import attrgetter
 
 from mock_llm.reasoner.calls.lexicon import (
@@ -12,12 +12,13 @@ from mock_llm.reasoner.calls.lexicon import (
     EXAMPLES,
     PROPER_TAGS,
     SYNONYMS,
+    VOCABULARY,
     Word,
     match,
     meaning,
     read,
 )
-from mock_llm.reasoner.calls.mentions import Mention
+from mock_llm.reasoner.calls.mentions import Mention, shaped
 from mock_llm.reasoner.calls.slots import Form, Slot
 from mock_llm.reasoner.words import is_chinese, spaced, stem
 
@@ -28,6 +29,8 @@ NAME = re.compile(
 )
 FOREIGN = re.compile(r"[A-Za-z][\w'+#-]*(?: [A-Za-z0-9][\w'+#-]*){0,15}", re.ASCII)
 PARTICIPLE = re.compile(r"[a-z]{3,}(?:[^e]ed|[^iaplf]ly|ally)")
+SUBJECT = re.compile(r"\b(?:I|we) $", re.IGNORECASE)
+TIMES_A_YEAR = VOCABULARY["times_a_year"]
 LOOSE_TAGS = ("d", "c", "p", "r", "u", "y", "e", "f", "q")  # adverbs, particles and the like
 
 
@@ -50,10 +53,12 @@ def names(text: str, form: Form) -> Iterator[Mention]:
         opening = re.search(r"(?:^|[.?!:\n])[\s\"]*$", text[max(hit.start() - 4, 0) : hit.start()])
         if opening and run and _ordinary(run[0], form) and not (run[1:] and run[0].low == "the"):
             run = run[1:]  # its capital may only mark the start of a sentence
-        while run and (run[0].text.islower() and not is_chinese(text) or run[0].low == "i"):
+        while run and run[0].text.islower() and not is_chinese(text):
             run = run[1:]
-        if run[2:] or any(word.content and not is_own(word, form) for word in run):
-            sure = not opening or run[0].start > hit.start() or len(run) > 1
+        # One capital in the middle of a sentence is a label, as in "plan A".
+        letter = not opening and len(hit[0]) == 1 and hit[0] != "I" and run
+        if letter or any(word.content and not is_own(word, form) for word in run):
+            sure = not opening or len(within(text, *hit.span())) > 1
             yield _mention("name" if sure or is_chinese(text) else "phrase", text, run)
     for word in read(text):
         if word.tag in PROPER_TAGS and len(word.text) > 1 and not _ordinary(word, form):
@@ -78,36 +83,36 @@ def _ordinary(word: Word, form: Form) -> bool:
 def phrases(text: str, form: Form, taken: Sequence[Mention]) -> Iterator[Mention]:
     """Runs of content words that are neither the tool's own nor part of another value."""
 
-    def free(word: Word) -> bool:
-        if any(mention.overlaps(word.start, word.end) for mention in taken):
-            return False
-        if word.text == "-":
-            return text[word.start - 1 : word.end + 1].replace("-", "").isalpha()
-        # "filed" and "nearly" link the phrases of a sentence, but "baked beans" is a phrase.
-        noun_follows = any(
-            w.content and w.text.islower() for w in within(text, word.end, word.end + 2)
-        )
-        links = PARTICIPLE.fullmatch(word.text) and not noun_follows
-        links = links or word.text[0] == "几" or (word.tag == "v" and match(word, form.own) > 0.5)
-        return word.content and word.tag not in LOOSE_TAGS and not links
+    def apart(word: Word) -> bool:
+        used = any(mention.overlaps(word.start, word.end) for mention in taken)
+        return used or _joins(text, word, form) or _about(word, form)
 
-    def about_the_tool(word: Word) -> bool:
-        # "living room" is one value, even for a tool that talks about rooms.
-        compound = not word.tag and stem(word.text) not in EXAMPLES
-        compound = compound and any(word.hints & slot.named for slot in form.slots)
-        return (is_own(word, form) or word.action) and not compound
+    for skip, group in groupby(read(text), apart):
+        run = list(group)
+        if not (skip or run[0].mark or run[-1].mark):
+            yield _mention("phrase", text, run)
 
-    for is_free, group in groupby(read(text), free):
-        for own, part in groupby(group if is_free else (), about_the_tool):
-            words = list(part)
-            if (
-                words[0].tag == "v"
-                and words[-1].tag[:1] == "n"
-                and words[-1].end > words[0].end + 1
-            ):
-                words = words[1:]  # a verb and its object
-            if not own and not words[0].mark and not words[-1].mark:
-                yield _mention("phrase", text, words)
+
+def _joins(text: str, word: Word, form: Form) -> bool:
+    """Whether a word holds the sentence together, and so is no part of a phrase."""
+    if word.text == "-":
+        return not text[word.start - 1 : word.end + 1].replace("-", "").isalpha()
+    if not word.content or word.tag in LOOSE_TAGS or word.text[0] == "几":
+        return True
+    if word.tag:
+        return not word.tag.startswith("n") and match(word, form.own) > 0.5
+    if SUBJECT.search(text, max(word.start - 5, 0), word.start):
+        return stem(word.text) not in EXAMPLES  # a verb, though "I swam" names an exercise
+    # "filed" and "nearly" link the phrases of a sentence, but "baked beans" is a phrase.
+    noun_follows = any(w.content and w.text.islower() for w in within(text, word.end, word.end + 2))
+    return bool(PARTICIPLE.fullmatch(word.text)) and not noun_follows
+
+
+def _about(word: Word, form: Form) -> bool:
+    """Whether a word is the tool's own. "living room" is one value, even to a tool about rooms."""
+    compound = not word.tag and stem(word.text) not in EXAMPLES
+    compound = compound and any(word.hints & slot.named for slot in form.slots)
+    return (is_own(word, form) or word.action) and not compound
 
 
 def _mention(kind: str, text: str, run: Sequence[Word]) -> Mention:
@@ -131,6 +136,7 @@ def options(text: str, slot: Slot, form: Form) -> Iterator[tuple[Mention, float]
         found += [(Mention("option", start, end, value), 1.0) for start, end in hits]
         if not hits and isinstance(value, str):
             found += _paraphrases(text, value, gloss if "enum" in slot.schema else None, form)
+    found += [(mention, 1.0) for mention in _implied(text, slot, form)] if slot.numeric else []
     for mention, sureness in found:
         # Words that fit two values equally, as a category does, choose neither.
         rivals = (
@@ -140,6 +146,17 @@ def options(text: str, slot: Slot, form: Form) -> Iterator[tuple[Mention, float]
         )
         if max(rivals, default=(0, 0)) < (sureness, mention.end - mention.start):
             yield mention, sureness
+
+
+def _implied(text: str, slot: Slot, form: Form) -> Iterator[Mention]:
+    """Numbers that go unsaid: "paid quarterly" is 4 times a year, and "a ticket" is 1."""
+    often = re.search("times|periods|frequency", slot.description)
+    counts = slot.required and slot.name in ("quantity", "qty") and not shaped(text)
+    for word, following in pairwise(read(f"{text}.")):
+        if often and word.low in TIMES_A_YEAR and not following.content:
+            yield Mention("option", word.start, word.end, TIMES_A_YEAR[word.low])
+        elif counts and word.low in ("a", "an") and following.senses & form.named:
+            yield Mention("option", word.start, word.end, 1)
 
 
 def _paraphrases(

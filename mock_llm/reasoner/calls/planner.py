@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from mock_llm.conversation import Call, Conversation, Step, Tool
-from mock_llm.reasoner.calls.choosing import choose, is_small_talk, ranked
+from mock_llm.reasoner.calls.choosing import is_small_talk, ranked
 from mock_llm.reasoner.calls.drafts import Draft, guessed
 from mock_llm.reasoner.calls.filling import fill
 from mock_llm.reasoner.calls.lexicon import ACTIONS, match, meaning, read
@@ -153,10 +153,6 @@ def _next_link(forms: list[Form], steps: tuple[Step, ...], text: str) -> list[Dr
     called = [form for form in forms if any(step.call.name == form.tool.name for step in steps)]
     if not called or steps[-1].failed:
         return []
-    # A tool that only sets switches does no work itself: the request still stands.
-    if all(slot.kind == "boolean" for form in called for slot in form.slots) and called[0].slots:
-        rest = [form for form in forms if form not in called]
-        return [draft for choice in choose(rest, text) for draft in drafts_of(choice, text)]
     open_words = [
         w for w in read(text) if not w.action and not any(match(w, f.named) for f in called)
     ]

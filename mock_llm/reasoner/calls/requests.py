@@ -60,15 +60,13 @@ def drafts_of(choice: Choice, text: str) -> list[Draft]:
 
 def _with_siblings(draft: Draft, drafts: list[Draft]) -> Draft:
     """Two requests may share a value: "the time in Oslo, and the weather there"."""
-    others = [
-        pick for other in drafts if other.form is not draft.form for pick in other.picks.values()
-    ]
+    others = [pick for d in drafts if d.form is not draft.form for pick in d.picks.values()]
     shared = {
         slot: replace(pick, slot=slot)
         for slot in draft.lacking
         for pick in others
-        if (slot.name == pick.slot.name and not slot.numeric)
-        or (slot.kind == pick.slot.kind and slot.kind in ("place", "date"))
+        if slot.kind == pick.slot.kind and not slot.numeric
+        if slot.name == pick.slot.name or slot.kind in ("place", "date")
     }
     return draft.plus(shared)
 
@@ -112,7 +110,7 @@ def _follow_up(
         calls = calls if len(calls) > 1 else [new]
         everything = [p for picks in calls for p in picks.values()]
         vague = all(p.mentions[0].kind in ("phrase", "text") and p.score < 2 for p in everything)
-        if not new or (vague and not (cued or same)) or (vague and is_small_talk(text)):
+        if not new or (vague and (is_small_talk(text) or not (cued or same))):
             continue
         if same or len(calls) > 1 or _is_fragment(form, text, new, 2 if cued else pointing):
             why = f"This follows up the earlier call to {form.tool.name}."

@@ -88,11 +88,9 @@ def _meant(found: list[Json], question: str, searched: bool) -> Json | None:
 def _field(slot: Slot, record: Json) -> Any:
     """The record's value for a slot: under the same name, or one that ends in the same idea."""
     name = str(slot.path[-1])
-    head = meaning(name.rpartition("_")[2]) or meaning(slot.description[:12])
+    head = meaning(name.rpartition("_")[2])
     head |= {"CITY", "PLACE"} if head & {"CITY", "PLACE"} else set()
-    head |= (
-        {"EMAIL"} if slot.kind == "email" or "RECIPIENT" in meaning(name) or name == "to" else set()
-    )
+    head |= {"EMAIL"} if slot.kind == "email" or "RECIPIENT" in slot.named else set()
     keys = [key for key in record if head & meaning(re.split("[_ ]", key[-40:])[-1])]
     keys.sort(key=lambda key: (key.lower() != name.lower(), -len(meaning(key) & slot.named)))
     return next((v for key in keys if (v := coerce(record[key], slot)) is not None), None)
@@ -150,8 +148,7 @@ def _better(value: Any, error: str) -> Any:
 def likeness(a: str, b: str) -> float:
     """How alike two short texts are, from 0 to 1: by meaning, as part and whole, or by spelling."""
     a, b = a[:80].lower(), b[:80].lower()
-    if meaning(a) and (meaning(a) <= meaning(b) or (len(read(a)) == 1 and meaning(a) & meaning(b))):
+    synonyms = len(read(a)) == 1 and meaning(a) & meaning(b)
+    if synonyms or (a and (b.startswith(a) or a.startswith(b))):
         return 0.9
-    return (
-        0.8 if a and (b.startswith(a) or a.startswith(b)) else SequenceMatcher(None, a, b).ratio()
-    )
+    return SequenceMatcher(None, a, b).ratio()

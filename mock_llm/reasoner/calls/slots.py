@@ -12,7 +12,6 @@ from mock_llm.conversation import Json, Tool
 from mock_llm.reasoner.calls.lexicon import (
     ACTIONS,
     EXAMPLES,
-    SPEED,
     UNITS,
     Senses,
     Unit,
@@ -21,7 +20,6 @@ from mock_llm.reasoner.calls.lexicon import (
     meaning,
     read,
     senses_of,
-    speed_unit,
 )
 from mock_llm.reasoner.calls.schema import resolve
 from mock_llm.reasoner.words import spaced, stem
@@ -43,7 +41,7 @@ KINDS = {
     "money": concepts("currency 货币 币种"),
     "language": concepts("LANGUAGE"),
     "unit": concepts("UNIT"),
-    "date": concepts("DATE DEADLINE BIRTHDAY checkin"),
+    "date": concepts("DATE DEADLINE BIRTHDAY checkin month 月份"),
     "time": concepts("TIME datetime"),
     "place": concepts("CITY PLACE COUNTRY STATE STATION TIMEZONE county address 地址"),
     "person": concepts(
@@ -133,7 +131,7 @@ def _form(name: str, description: str, schema_text: str) -> Form:
     gists = {stem(word.text) for slot in slots for word in _gist(slot.description)[:4]}
     own |= gists - EXAMPLES.keys()
     actions = (named | senses_of(read(summary)[:2])) & ACTIONS
-    if "PLUS" in named and all(s.numeric for s in slots) and (slots[1:] or slots and slots[0].many):
+    if "PLUS" in named and slots and all(s.numeric for s in slots) and (slots[1:] or slots[0].many):
         actions -= {"ADD"}  # this "add" is arithmetic, and stores nothing
     elif "ADD" in named | described:
         named, described = named - {"PLUS"}, described - {"PLUS"}
@@ -203,8 +201,6 @@ def _kind(name: Sequence[Word], named: Senses, description: str, schema: Json) -
 
 def _unit(text: str) -> Unit | None:
     """The unit that a parameter's name and description ask for. "in miles" is the surest sign."""
-    if speed := SPEED.search(text):
-        return speed_unit(speed)
     said = re.findall(r"\bin (\w\w+)", text.lower())
     said += [w.low for w in read(text)[:28] if w.text[1:] or w.tag or w.text == "%"]
     units = [UNITS[stem(w)] for w in said if stem(w) in UNITS and w not in ("second", "min")]

@@ -362,3 +362,88 @@ def test_a_guess_is_a_plausible_value_or_none():
     question = "What's the weather?"
     assert calls(question, with_example, guess=True) == [("get_weather", {"city": "Lima"})]
     assert ask(question, WEATHER, guess=True).missing[0].names == ("city",)
+
+
+def described(kind, description):
+    return {"type": TYPES[kind], "description": description}
+
+
+@pytest.mark.parametrize(
+    ("question", "parameters", "expected"),
+    [
+        (
+            "Quote for a shed from $300 to $400",
+            {"max_price": int, "min_price": int},
+            {"min_price": 300, "max_price": 400},
+        ),
+        (
+            "Quote for Ines Roy against the team of Bo Lind",
+            {"team1": str, "team2": str},
+            {"team1": "Ines Roy", "team2": "Bo Lind"},
+        ),
+        ("Quote for a 24x36 inch shed", {"width": int, "height": int}, {"width": 24, "height": 36}),
+        (
+            "Quote for the Tate Museum in Leeds",
+            {"city": str, "museum": str},
+            {"city": "Leeds", "museum": "Tate Museum"},
+        ),
+        (
+            "Quote for 500, paid quarterly",
+            {"amount": int, "n": described(int, "How many times a year it is paid")},
+            {"amount": 500, "n": 4},
+        ),
+        (
+            "Quote for May 3, 2031",
+            {"day": described(str, "As DD/MM/YYYY")},
+            {"day": "03/05/2031"},
+        ),
+        ("Quote for the living room", {"room": str}, {"room": "living room"}),
+        ("Quote for 3x^2 + 1", {"function": str}, {"function": "3x**2 + 1"}),
+        (
+            "Quote for a shed that has lights and also comes with a ramp",
+            {"extras": {"type": "array", "items": {"enum": ["ramp", "lights", "shelf"]}}},
+            {"extras": ["lights", "ramp"]},
+        ),
+    ],
+)
+def test_each_value_goes_to_its_parameter(question, parameters, expected):
+    assert calls(question, tool("quote", "Give a quote.", **parameters)) == [("quote", expected)]
+
+
+def test_one_shared_word_does_not_carry_a_long_question():
+    question = "My neighbour keeps bees, goats and ducks, and sells honey in Oslo in all weather"
+    assert calls(f"{question}: is a licence needed?", WEATHER) == []
+
+
+def test_two_requests_share_a_place():
+    clock = tool("get_time", "Get the local time.", place=str)
+    assert calls("What's the time in Oslo, and what's the weather there?", clock, WEATHER) == [
+        ("get_time", {"place": "Oslo"}),
+        ("get_weather", {"city": "Oslo"}),
+    ]
+
+
+def test_a_place_is_taken_from_a_result_in_prose():
+    steps = [step("get_user", "Ines lives in Porto.", name="Ines")]
+    assert calls("What's the weather where Ines lives?", WEATHER, USER, steps=steps) == [
+        ("get_weather", {"city": "Porto"})
+    ]
+
+
+def test_an_article_is_a_quantity_but_not_a_number_of_guests():
+    shop = tool("buy_ticket", "Buy tickets.", quantity=int)
+    assert calls("Buy a ticket", shop) == [("buy_ticket", {"quantity": 1})]
+    table = tool("book_table", "Book a table.", num_guests=int)
+    assert ask("Book a table", table).missing[0].names == ("num_guests",)
+
+
+@pytest.mark.parametrize("question", ["Subtract 3 from 10", "What is 10 minus 3?"])
+def test_subtraction_keeps_its_operands_apart(question):
+    subtract = tool("subtract", "Subtract two numbers.", a=float, b=float)
+    assert calls(question, subtract) == [("subtract", {"a": 10, "b": 3})]
+
+
+def test_an_optional_parameter_takes_a_name_only_if_it_is_tied_to_the_request():
+    haircut = tool("book_haircut", "Book a haircut.", optional=("stylist",), stylist=str)
+    assert calls("Book a haircut with Ines", haircut) == [("book_haircut", {"stylist": "Ines"})]
+    assert calls("Hi, I'm Bo. Book a haircut", haircut) == [("book_haircut", {})]

@@ -2,7 +2,7 @@
 
 import pytest
 
-from mock_llm.reasoner.calls.mentions import clock, iso_date, shaped
+from mock_llm.reasoner.calls.mentions import clock, shaped, written_date
 from mock_llm.reasoner.words import is_chinese, words
 
 
@@ -28,6 +28,9 @@ def test_a_quoted_title_or_name_does_not_change_the_language():
         ("一千零五", 1005),
         ("2万", 20000),
         ("1米75", 1.75),
+        ("百分之六十", 60),
+        ("俩小时", 2),
+        ("twice", 2),
     ],
 )
 def test_numbers(text, value):
@@ -36,5 +39,7 @@ def test_numbers(text, value):
 
 def test_times_and_dates():
     assert [clock(t, t) for t in ("7:30pm", "12am", "下午三点半")] == [(19, 30), (0, 0), (15, 30)]
-    assert iso_date("3rd of March, 2031") == iso_date("2031年3月3日") == "2031-03-03"
-    assert iso_date("March 3") is None
+    for date in ("3rd of March, 2031", "2031年3月3日"):
+        assert written_date(date, date) == "2031-03-03"
+    assert written_date("March 3", "on March 3") is None
+    assert written_date("March 3", "March 3 to April 9, 2031", "dd/mm/yyyy") == "03/03/2031"
