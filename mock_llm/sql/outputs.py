@@ -155,7 +155,7 @@ def count_of(r: Reading, noun: Output | None) -> Output:
 
 
 def summarised(value: Output, summary: str) -> Output:
-    if summary not in ("SUM", "AVG") or "SUM(" in value.sql:
+    if summary not in ("SUM", "AVG") or "SUM(" in value.sql or value.how == "COUNT":
         return value
     sql = f"SUM({value.sql})" if summary == "SUM" else f"ROUND(AVG({value.sql}), 2)"
     return Output(sql, value.column, summary)

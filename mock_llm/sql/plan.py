@@ -36,6 +36,9 @@ def plan(question: str, tables: tuple[Table, ...], topic: str = "") -> Query:
     shaped = two_rows(r, query) or share_of(r, query) or daily_average(r, query)
     query = shaped or shape(r, query)
     _refuse(r.free(*WEIGHTY))
+    for condition in query.conditions:
+        if condition.having and not query.group:  # a test on groups, and nothing to group by
+            raise CannotTell("word", condition.said)
     if not query.group and query.outputs[-1].how in ("SUM", "COUNT"):
         _refuse(r.free("each", "trend"))  # one grand total is no breakdown
     return query

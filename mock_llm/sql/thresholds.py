@@ -31,6 +31,8 @@ def thresholds(r: Reading) -> Iterator[Condition]:
             operator, spent = "BETWEEN", [link, *r.free("between"), r.near(first, gap - 1)]
         else:
             last = first
+        if (first.kind, last.kind) == ("number", "date"):  # the 3 of "3 to 9 May" may be anything
+            raise CannotTell("number", first.text)
         if operator == "=" and first.text.lower() in ("one", "一") and not r.near(first, 1).column:
             r.take(first)  # "which one"
             continue

@@ -233,6 +233,8 @@ def test_rows(questions, rows):
         "How many people saw the Gate?",
         "stalls starting with M",
         "What was the last order?",
+        "How many orders from 3 to 2024-02-30?",
+        "The top 2 orders by quantity with over 4 stalls",
     ],
 )
 def test_what_the_tables_do_not_say_is_declined(question):
