@@ -3,6 +3,7 @@
     python benchmarks/tool_calls.py [--bfcl FOLDER] [--url URL] [--only NAME] [--misses N] [--json]
 
 It scores the sets in benchmarks/cases and, given BFCL's public data folder, four of BFCL's.
+Each of those gets two rows: the cases that the mock was tuned on, and the rest.
 A folder holds NAME.json (JSON Lines of id, question, function) and possible_answer/NAME.json.
 A set without an answer file expects no call at all. A case is right when the calls match the
 expected ones in any order, with every argument among its accepted values ("" accepts leaving it
@@ -15,6 +16,7 @@ import json
 import re
 import statistics
 import time
+import tomllib
 from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
@@ -26,6 +28,7 @@ from mock_llm import MockLLM
 CASES = Path(__file__).with_name("cases")
 BFCL_SETS = ("simple_python", "multiple", "parallel", "irrelevance")
 Call = tuple[str, Any]
+Case = tuple[dict[str, Any], list[Call]]
 JSON_TYPES = {"dict": "object", "float": "number", "tuple": "array", "any": "string"}
 
 
@@ -109,12 +112,25 @@ def answers_of(path: Path) -> Path:
     return path.parent / "possible_answer" / path.name
 
 
-def cases(path: Path) -> Iterator[tuple[dict[str, Any], list[Call]]]:
+def cases(path: Path) -> Iterator[Case]:
     answer_file = answers_of(path)
     answers = {a["id"]: a for a in read_lines(answer_file)} if answer_file.exists() else None
     for case in read_lines(path):
         truth = answers[case["id"]]["ground_truth"] if answers else []
         yield case, [(wire_name(tool), args) for call in truth for tool, args in call.items()]
+
+
+def samples(path: Path) -> dict[str, list[Case]]:
+    """A set's cases, under the name of their row."""
+    if path.parent == CASES:
+        return {path.stem: list(cases(path))}
+    tuned = tomllib.loads((CASES / "bfcl_tuned.toml").read_text("utf-8"))
+    ids = {f"{name}_{number}" for name, numbers in tuned.items() for number in numbers}
+    rows: dict[str, list[Case]] = {}
+    for case in cases(path):
+        part = "tuned" if case[0]["id"] in ids else "unseen"
+        rows.setdefault(f"{path.stem} {part}", []).append(case)
+    return dict(sorted(rows.items()))
 
 
 def ask(link: http.client.HTTPConnection, path: str, body: dict[str, Any]) -> list[Call] | None:
@@ -130,12 +146,12 @@ def ask(link: http.client.HTTPConnection, path: str, body: dict[str, Any]) -> li
         return None
 
 
-def score(url: str, path: Path, model: str, misses: int = 0) -> dict[str, float]:
+def score(url: str, sample: list[Case], model: str, misses: int = 0) -> dict[str, float]:
     parts = urlsplit(url)
     link = http.client.HTTPConnection(parts.netloc, timeout=120)
     right = right_tools = errors = 0
     seconds = []
-    for case, want in cases(path):
+    for case, want in sample:
         start = time.perf_counter()
         got = ask(link, parts.path.rstrip("/"), request_body(case, model))
         seconds.append(time.perf_counter() - start)
@@ -188,7 +204,11 @@ def main() -> None:
     files = [path for path in sets(args.bfcl) if args.only in path.stem]
     with ExitStack() as stack:
         url = args.url or stack.enter_context(MockLLM()).base_url
-        rows = {path.stem: score(url, path, args.model, args.misses) for path in files}
+        rows = {
+            name: score(url, sample, args.model, args.misses)
+            for path in files
+            for name, sample in samples(path).items()
+        }
     if args.json:
         print(json.dumps(rows))
         return

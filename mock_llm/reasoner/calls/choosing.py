@@ -136,6 +136,12 @@ def _judge(
 
     stated = [m for pick in picks.values() if pick.score >= 2 for m in pick.mentions]
     score -= _clash(form, _outside(clues, stated))
+
+    # A question put in the tool's very words, one of them from its name, beats one of synonyms.
+    verbatim = all(stem(word.text) in form.named | form.described for word in weights)
+    sure = not lacking and len(strange) < 2 and all(pick.score >= 2 for pick in picks.values())
+    if verbatim and sure and max(weights.values(), default=0) >= 1:
+        score += 0.35
     best = sorted(weights, key=lambda word: -weights[word])
     evidence = [word.text for word in best[:2] if weights[word] > weights[best[0]] / 2]
     return Choice(form, span, round(score, 6), tuple(evidence), picks)

@@ -447,3 +447,16 @@ def test_an_optional_parameter_takes_a_name_only_if_it_is_tied_to_the_request():
     haircut = tool("book_haircut", "Book a haircut.", optional=("stylist",), stylist=str)
     assert calls("Book a haircut with Ines", haircut) == [("book_haircut", {"stylist": "Ines"})]
     assert calls("Hi, I'm Bo. Book a haircut", haircut) == [("book_haircut", {})]
+
+
+@pytest.mark.parametrize(
+    ("question", "wanted"),
+    [("Where is my parcel?", "track_parcel"), ("Has my refund arrived?", "get_refund_status")],
+)
+def test_a_tools_own_words_beat_their_synonyms(question, wanted):
+    tools = [
+        tool("get_delivery_estimate", "Estimate when an order will come."),
+        tool("track_parcel", "Find where a parcel is."),
+        tool("get_refund_status", "Check the progress of a refund."),
+    ]
+    assert [call.name for call in ask(question, *tools).calls] == [wanted]
