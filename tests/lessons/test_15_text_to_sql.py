@@ -63,7 +63,7 @@ WHERE examination_year = admission_year AND admission_count + candidates_count >
         assert output(lesson, "in 1970").count("no data") == 2
 
     def test_the_chart_draws_both_series(self, lesson):
-        said = lesson.run("print(len(years), trend['rows'][0], trend['rows'][-1])")
+        said = lesson.run("print(len(points), trend['rows'][0], trend['rows'][-1])")
         assert said.strip() == "47 [1977, 570.0, 27.0] [2023, 1291.0, 1042.22]"
 
     def test_the_suggested_questions_work(self, lesson):
