@@ -2,12 +2,14 @@
 
 import argparse
 import io
+import re
 import sys
 from pathlib import Path
 
 from toolcourse.errors import CourseError
 
 WORK = Path("work")
+LAB_SWITCHES = {"--no-browser", "--allow-root", "--debug"}  # JupyterLab's, which take no value
 
 
 def make_parser() -> argparse.ArgumentParser:
@@ -18,7 +20,7 @@ def make_parser() -> argparse.ArgumentParser:
     lab = commands.add_parser(
         "lab",
         help="open your copy of the notebooks in JupyterLab",
-        epilog="Other options go to JupyterLab, such as --no-browser or --port=8890.",
+        epilog="Other options go to JupyterLab, such as --no-browser or --port 8890.",
     )
     lab.add_argument("folder", nargs="?", type=Path, default=WORK, help="default: work")
 
@@ -28,7 +30,13 @@ def make_parser() -> argparse.ArgumentParser:
 
     chat = commands.add_parser("chat", help="ask questions of a database, one a line")
     chat.add_argument(
-        "--csv", action="append", type=Path, default=[], metavar="FILE", help="a table of your own"
+        "--csv",
+        action="extend",
+        nargs="+",
+        type=Path,
+        default=[],
+        metavar="FILE",
+        help="your own files, one table each",
     )
     chat.add_argument("--json", action="store_true", help="print one JSON object a question")
 
@@ -46,6 +54,26 @@ def make_parser() -> argparse.ArgumentParser:
     doctor = commands.add_parser("doctor", help="check the install, and name each fix")
     doctor.add_argument("--live", action="store_true", help="also try the configured real model")
     return parser
+
+
+def with_values_attached(words: list[str]) -> list[str]:
+    """Write `--port 8890` as `--port=8890`, or argparse would take 8890 for the folder."""
+    joined: list[str] = []
+    for word in words:
+        last = joined[-1] if joined else ""
+        awaits_value = re.fullmatch(r"--[^=]+", last) and last not in {*LAB_SWITCHES, "--help"}
+        if awaits_value and not word.startswith("-"):
+            joined[-1] = f"{last}={word}"
+        else:
+            joined.append(word)
+    return joined
+
+
+def parse(words: list[str]) -> tuple[argparse.Namespace, list[str]]:
+    """The command's own arguments, and those that `lab` passes on to JupyterLab."""
+    if words[:1] == ["lab"]:
+        return make_parser().parse_known_args(with_values_attached(words))
+    return make_parser().parse_args(words), []
 
 
 def run(arguments: argparse.Namespace, extra: list[str]) -> int:
@@ -82,10 +110,7 @@ def main() -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # a console may not know Chinese
             stream.reconfigure(errors="backslashreplace")
-    parser = make_parser()
-    arguments, extra = parser.parse_known_args()
-    if extra and arguments.command != "lab":
-        parser.error(f"unrecognized arguments: {' '.join(extra)}")
+    arguments, extra = parse(sys.argv[1:])
     try:
         return run(arguments, extra)
     except CourseError as error:
