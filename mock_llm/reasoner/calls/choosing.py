@@ -6,6 +6,7 @@ from functools import lru_cache
 from mock_llm.reasoner.calls.filling import Picks, fill, listed, pairs_of, used
 from mock_llm.reasoner.calls.lexicon import (
     CUES,
+    PHRASAL,
     SYNONYMS,
     UNITS,
     VERBS,
@@ -91,7 +92,8 @@ def _weights(clues: list[Word], form: Form) -> dict[Word, float]:
             literal |= word.low in CUES["searching"] and any(s.kind == "query" for s in form.slots)
             weight *= 1 if "DELETE" in word.senses else 0.6 if literal else 0.35
         if weight:
-            found.setdefault(stem(word.text), (word, weight))
+            half = not word.content and word.senses & PHRASAL  # "how much" is one clue, not two
+            found.setdefault(min(half) if half else stem(word.text), (word, weight))
     return dict(found.values())
 
 
@@ -142,9 +144,18 @@ def _judge(
     sure = not lacking and len(strange) < 2 and all(pick.score >= 2 for pick in picks.values())
     if verbatim and sure and max(weights.values(), default=0) >= 1:
         score += 0.35
+    elif not (lacking or strange) and picks and _is_command(clues, form, picks):
+        score += 0.25
     best = sorted(weights, key=lambda word: -weights[word])
     evidence = [word.text for word in best[:2] if weights[word] > weights[best[0]] / 2]
     return Choice(form, span, round(score, 6), tuple(evidence), picks)
+
+
+def _is_command(clues: list[Word], form: Form, picks: Picks) -> bool:
+    """Whether the tool's own verb is given values that name no other subject: "log an otter"."""
+    values = [word for word in clues if word not in _outside(clues, used(picks))]
+    verb = any(w.senses & WRITES and stem(w.text) in form.named | form.described for w in clues)
+    return verb and not any(w.content and stem(w.text) in SYNONYMS for w in values)
 
 
 def _outside(words: list[Word], mentions: list[Mention]) -> list[Word]:

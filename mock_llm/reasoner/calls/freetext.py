@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from mock_llm.reasoner.calls.lexicon import CUES, Senses, Word, match, read, senses_of
 from mock_llm.reasoner.calls.mentions import Mention
-from mock_llm.reasoner.calls.phrases import is_own, within
+from mock_llm.reasoner.calls.phrases import is_addressed, is_own, within
 from mock_llm.reasoner.calls.slots import Form, Slot
 
 # Words that announce a piece of text, and the kinds of text that they announce.
@@ -19,6 +19,9 @@ ANNOUNCERS = {
     ("because", "因为"): {"REASON", "DESCRIPTION"},
 }
 LINKS = {":", "：", "是", "为", "写", "is", "=", ",", "，", "that", "as"}
+# After "tell Ann" comes the message itself, unless one of these does.
+LEAD_INS = {"and", "to", "at", "on", "about", "saying", "和", "说"}
+POLITE = CUES["dangling"] | {"me", "now", "back", "again", "thanks", "something", "一下", "一声"}
 ENDS = set(".?!;。？！；\n")
 PAUSES = set(",，")
 
@@ -28,7 +31,7 @@ def free_text(
 ) -> tuple[Mention, float] | None:
     """The best stretch of text[start:end] for a free-text slot, and its score."""
     best: tuple[Mention, float] | None = None
-    for announcer, run in _stretches(within(text, start, end), form, taken):
+    for announcer, run in _stretches(text, within(text, start, end), form, taken):
         concepts = _announced(announcer, form) if announcer else set()
         mine = bool(concepts & (_label(slot) | {slot.kind.upper()}))
         run = _trim(run, form, slot, verbatim=mine and not concepts & {"QUERY"})
@@ -56,11 +59,15 @@ def _label(slot: Slot) -> Senses:
 
 
 def _stretches(
-    words: list[Word], form: Form, taken: Sequence[Mention]
+    text: str, words: list[Word], form: Form, taken: Sequence[Mention]
 ) -> Iterator[tuple[Word | None, list[Word]]]:
     """Split at other arguments, at punctuation and at announcers. Announced text runs on."""
-    for used, group in groupby(words, lambda w: any(m.overlaps(w.start, w.end) for m in taken)):
-        announcer: Word | None = None
+    hearers = {m.end for m in taken if m.kind in ("name", "phrase") and is_addressed(text, m.start)}
+    told = {b: replace(a, low="that") for a, b in pairwise(words) if a.end in hearers}
+    for used, grouped in groupby(words, lambda w: any(m.overlaps(w.start, w.end) for m in taken)):
+        group = list(grouped)
+        direct = group[0].low not in LEAD_INS and not all(w.mark or w.low in POLITE for w in group)
+        announcer = told.get(group[0]) if direct else None
         run: list[Word] = []
         for word in () if used else group:
             speech = announcer is not None and _announced(announcer, form) == SPEECH

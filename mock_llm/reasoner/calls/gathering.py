@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from mock_llm.reasoner.calls import phrases
 from mock_llm.reasoner.calls.lexicon import EXAMPLES, UNITS, read
-from mock_llm.reasoner.calls.mentions import ZH_UNITS, Mention, clock, shaped
+from mock_llm.reasoner.calls.mentions import NUMERALS, ZH_UNITS, Mention, clock, shaped
 from mock_llm.reasoner.calls.slots import Form
 from mock_llm.reasoner.words import stem
 
@@ -20,6 +20,7 @@ def gather(form: Form, text: str, options: list[Mention]) -> list[Mention]:
         if not any(m.start <= name.start and name.end <= m.end for m in solid)
     ]
     found = [*shaped(text), *_units(form, text), *_coded(form, text), *_clock_hands(form, text)]
+    found += _months(form, text)
     found += _adjoining(form, text, _ordered([*shaped(text), *names]))
     # A Chinese name may be only part of a longer phrase, so phrases run through it.
     latin = [name for name in names if name.value.isascii()]
@@ -56,6 +57,16 @@ def _coded(form: Form, text: str) -> list[Mention]:
             start = found.pop().start if joins else word.start
             found.append(Mention("coded", start, word.end, text[start : word.end]))
     return found
+
+
+def _months(form: Form, text: str) -> Iterator[Mention]:
+    """A month on its own, for a tool that takes one. To any other, June may be a person."""
+    if any(slot.kind == "date" and "=month" in slot.named for slot in form.slots):
+        for word in read(text):
+            verb = word.low == "may" and (word.text.islower() or not word.start)
+            dated = any(m.overlaps(word.start, word.end) for m in shaped(text))
+            if word.low in NUMERALS["months"] and not (verb or dated):
+                yield Mention("date", word.start, word.end, word.text)
 
 
 def _clock_hands(form: Form, text: str) -> Iterator[Mention]:

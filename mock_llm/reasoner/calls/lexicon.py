@@ -52,6 +52,7 @@ UNITS = {
     for name in names.split()
 }
 ACTIONS = frozenset(concept for concept, _ in _groups("actions"))
+TWO_WORD_VERBS = frozenset(_key(verb) for verb in VOCABULARY["actions"].split() if "_" in verb)
 SYNONYMS = _index(
     _groups("actions")
     + _groups("synonyms")
@@ -69,6 +70,7 @@ CUES = {name: frozenset(entries.split()) for name, entries in VOCABULARY["cues"]
 VERBS = ACTIONS | {"ON", "OFF", "PLAY"}
 # Concepts that can be said with function words alone: "how much", 怎么做.
 PHRASAL = frozenset({"PRICE", "RECIPE", "TRANSLATE", "ROUTE", "DAILY", "TRACK"})
+MEASURES = frozenset(VOCABULARY["numerals"]["measures"].split())
 SURNAMES = frozenset(VOCABULARY["surnames"])
 KNOWN = FILLER | SYNONYMS.keys() | EXAMPLES.keys()
 
@@ -119,6 +121,8 @@ def read(text: str) -> tuple[Word, ...]:
         keys = [key] + [a + b for a, b in ((before, key), (key, after)) if a and b]
         senses = {key}.union(*(SYNONYMS.get(k, ()) for k in keys))
         hints = set[str]().union(*(EXAMPLES.get(k, ()) for k in keys))
+        if key in TWO_WORD_VERBS:
+            senses -= ACTIONS  # written as one word it is a noun, as "workout" is
         if key in CUES["telling"] and after not in STOP_WORDS:
             senses |= {"MESSAGE", "SEND"}  # "tell Ann", unlike "tell me", sends a message
         if tag:  # a Chinese compound suggests its parts, and the last character is its head
@@ -154,12 +158,21 @@ def _unglue(token: Token) -> list[Token]:
 
 
 def _reglue(found: list[Token]) -> list[Token]:
-    """Join what the segmenter left in pieces: a known word, or a person's name."""
+    """Join what the segmenter left in pieces: a known word, or a person's name.
+
+    A measure word goes the other way: after a figure, it is cut from the noun that it counts.
+    """
     joined: list[Token] = []
     for token in found:
         last = joined[-1] if joined and joined[-1].tag and token.tag else Token("", 0)
         both = last.text + token.text
-        if last.text and both in SYNONYMS:
+        counted = joined and joined[-1].text.isdigit() and token.text[2:]
+        if counted and token.text[0] in MEASURES and token.text not in KNOWN:
+            joined += [
+                Token(token.text[0], token.start, "q"),
+                Token(token.text[1:], token.start + 1, "n"),
+            ]
+        elif last.text and (both in SYNONYMS or (len(both) == 2 and both in EXAMPLES)):
             joined[-1] = Token(both, last.start, "n")
         elif last.text and len(both) < 4 and _continues_name(joined, token):
             joined[-1] = Token(both, last.start, "nr")

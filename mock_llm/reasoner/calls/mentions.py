@@ -18,7 +18,12 @@ SCALES |= {"thousand": 1000, "k": 1000, "M": 10**6, "million": 10**6, "billion":
 
 ZH = "[零一二三四五六七八九两俩十百千万]{1,12}"
 N = rf"(?:\d{{1,4}}|{ZH})"
-EN = "|".join([*NAMED, "hundred", "thousand", "million", "dozen"])
+TENS, ONES = "|".join(NUMERALS["tens"]), "|".join(NUMERALS["small"][1:10])
+SMALL = rf"(?:(?:{TENS})[ -](?:{ONES})|{'|'.join(NAMED)})\b"  # "two twenty" is two numbers
+BIG = r"(?:hundred|thousand|million|dozen)\b"
+# "Two hundred and five thousand" is one number, and "two hundred and five hundred" is two.
+AND = rf"(?:(?<=hundred)\ and\ (?>{SMALL})(?!\ hundred)|\ and\ (?>{SMALL})(?!\ {BIG}))"
+EN = rf"(?:{SMALL}[ -])?{BIG}(?:[ -]{BIG}|[ -]{SMALL}|{AND}){{0,6}}|{SMALL}"
 MONTH = "(?:" + "|".join(f"{m[:3]}(?:{m[3:]})?" for m in NUMERALS["months"]) + r")\b\.?"
 DAY = r"\d\d?(?:st|nd|rd|th)?\b"
 YEAR = re.compile(r"(?<=[a-z\d], )\d{4}\b|\d{4}(?=年)")
@@ -62,7 +67,7 @@ NUMBER = re.compile(
         (?:\.\d{{1,20}})?(?:e[-+]?\d\d?)?|(?<![\w.])\.\d{{1,20}})
         (?:st\b|nd\b|rd\b|th\b
         |\ ?(?P<scale>[万亿]|千(?![米克])|(?:(?-i:k|M)|thousand|[mb]illion)\b))?
-    |(?:百分之)?(?P<words>\b(?:{EN})\b(?:[ -](?:{EN})\b){{0,6}}|(?!百分之){ZH}(?<!千(?=[米克])))
+    |(?:百分之)?(?P<words>\b(?:{EN})|(?!百分之){ZH}(?<!千(?=[米克])))
     |(?P<half>\bhalf\ an?\b|半)|\ban?(?=\ (?:hour|minute|week)\b)
     |(?<=the\ )(?:next|last|past)(?=\ (?:hour|week|month|year|decade)\b)""",
     re.I | re.X | re.A,

@@ -91,6 +91,8 @@ def _number(text: str, last: Word, mention: Mention, slot: Slot, form: Form) -> 
     counting = bool(slot.named & {"COUNT", "LIMIT"}) or "COUNT" in slot.described
     counts_own = any(word.content and is_own(word, form) for word in after[:3])
     counts_any = "COUNT" in slot.named and any(word.content for word in after[:1] + after[2:3])
+    noun = next((word.senses for word in after[:2] if word.content), frozenset())
+    labelled = not slot.many and [s for s in form.slots if s.named & noun] == [slot]  # "two coats"
     ranks = any(word.low in ("top", "first", "last", "前") for word in before[:1])
     announces = ANNOUNCED_FIGURES.match(text, mention.end)
     rules = [
@@ -100,7 +102,10 @@ def _number(text: str, last: Word, mention: Mention, slot: Slot, form: Form) -> 
         (counting and (measure_word or counts_own or counts_any or ranks), 1.2 - 2 * year),
         (not slot.numeric and said[3:].isdigit(), 2 if year == (slot.kind == "date") else 0.5),
         (article and measure_word, -2.5),
-        (spelled and (mention.value == 1 or counts_own) and "PERSON" not in about, -2.5),
+        (
+            spelled and (mention.value == 1 or counts_own) and not (labelled or "PERSON" in about),
+            -2.5,
+        ),
         (year, -0.6),
     ]
     return next((score for applies, score in rules if applies), 0)
@@ -108,6 +113,8 @@ def _number(text: str, last: Word, mention: Mention, slot: Slot, form: Form) -> 
 
 def _measured(unit: Unit, slot: Slot) -> float:
     """How well a number with this unit suits the slot."""
+    if slot.name in ("month", "year") and unit != slot.unit:
+        return NEVER  # a place in the calendar, which no length of time converts to
     if slot.unit and unit.measures == slot.unit.measures:
         # Temperature scales differ by more than a factor, so they are not converted.
         scales = unit.measures == "TEMPERATURE" and "degree" not in (unit.name, slot.unit.name)
@@ -180,6 +187,8 @@ def convert(text: str, mention: Mention, slot: Slot) -> Any:
         if mention.unit and slot.unit and mention.unit.measures == slot.unit.measures:
             value = value * mention.unit.size / slot.unit.size
             value = round(value) if slot.schema["type"] == "integer" and value > 20 else value
+        if slot.unit == UNITS["km"] and not mention.unit and text[mention.end - 1] in "kK":
+            value /= 1000  # a 10k race
         if "万" in hints and "万" in text[mention.start : mention.end]:
             value /= 10_000
         if mention.unit == UNITS["%"] and slot.schema["type"] == "number":

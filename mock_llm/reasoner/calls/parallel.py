@@ -60,7 +60,7 @@ def _by_list(form: Form, text: str, whole: Picks, start: int, end: int) -> list[
             alike = [p for p in pairs if _alike(p, pick) and pick.score > 0.5]
             run = [pick] if slot.many else listed(pick, alike, whole, text)
         between = text[run[0].mentions[0].end : run[-1].mentions[0].start]
-        closed = pick.mentions[0].kind == "text" or CONJUNCTION.search(between)
+        closed = pick.mentions[0].kind == "text" or not between or CONJUNCTION.search(between)
         lists.append(run if closed else [pick])
     longest = max(map(len, lists), default=1)
     if all(len(run) in (1, longest) for run in lists):

@@ -89,8 +89,16 @@ def phrases(text: str, form: Form, taken: Sequence[Mention]) -> Iterator[Mention
 
     for skip, group in groupby(read(text), apart):
         run = list(group)
+        if "PERSON" in run[0].hints and not skip and is_addressed(text, run[0].start):
+            run = run[:1]  # in "tell dad lunch is ready", the message starts at "lunch"
         if not (skip or run[0].mark or run[-1].mark):
             yield _mention("phrase", text, run)
+
+
+def is_addressed(text: str, start: int) -> bool:
+    """Whether a verb such as "tell" stands just before, so that a message may follow the name."""
+    before = [word for word in within(text, start - 12, start) if word.low not in ("my", "我")]
+    return any(word.low in CUES["addressing"] for word in before[-1:])
 
 
 def _joins(text: str, word: Word, form: Form) -> bool:

@@ -196,7 +196,7 @@ def _kind(name: Sequence[Word], named: Senses, description: str, schema: Json) -
         return "time" if "hh" in hints else "date"
     if re.search(r"e-?mail address|邮箱| email$", hints):
         return "email"
-    return last or whole or described
+    return last or whole or ("person" if re.match(r"who\b|谁", hints) else described)
 
 
 def _unit(text: str) -> Unit | None:

@@ -1,38 +1,10 @@
 """One group of tests for each thing that `plan` can do."""
 
-import json
-
 import pytest
+from planning import TYPES, ask, calls, step, tool
 from pydantic import BaseModel, Field
 
-from mock_llm.conversation import Call, Conversation, Step, Tool, Turn
-from mock_llm.reasoner.calls import plan
-
-TYPES = {str: "string", int: "integer", float: "number", bool: "boolean"}
-
-
-def tool(name, description, /, optional=(), **parameters):
-    properties = {
-        key: value if isinstance(value, dict) else {"type": TYPES[value]}
-        for key, value in parameters.items()
-    }
-    required = [key for key in parameters if key not in optional]
-    schema = {"type": "object", "properties": properties, "required": required}
-    return Tool(name, description, schema)
-
-
-def step(name, result, /, **arguments):
-    return Step(Call(name, arguments), result if isinstance(result, str) else json.dumps(result))
-
-
-def ask(question, *tools, steps=(), before=(), guess=False, **settings):
-    turns = (*before, Turn(question, tuple(steps)))
-    return plan(Conversation(turns, tools=tools, **settings), guess=guess)
-
-
-def calls(*arguments, **settings):
-    return [(call.name, call.arguments) for call in ask(*arguments, **settings).calls]
-
+from mock_llm.conversation import Call, Step, Tool, Turn
 
 WEATHER = tool("get_weather", "Get the current weather in a city.", city=str)
 WEB = tool("web_search", "Search the web for news and general information.", query=str)

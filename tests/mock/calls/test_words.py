@@ -31,10 +31,27 @@ def test_a_quoted_title_or_name_does_not_change_the_language():
         ("百分之六十", 60),
         ("俩小时", 2),
         ("twice", 2),
+        ("two hundred and fifty", 250),
+        ("three thousand two hundred sixty-one", 3261),
+        ("two hundred and five thousand", 205000),
+        ("two dozen", 24),
     ],
 )
 def test_numbers(text, value):
     assert [mention.value for mention in shaped(text)] == [value]
+
+
+@pytest.mark.parametrize(
+    ("text", "values"),
+    [
+        ("two twenty-sided dice", [2, 20]),
+        ("three five-star hotels", [3, 5]),
+        ("between one hundred and two hundred", [100, 200]),
+        ("between two thousand and five thousand", [2000, 5000]),
+    ],
+)
+def test_neighbouring_numbers_stay_apart(text, values):
+    assert [mention.value for mention in shaped(text)] == values
 
 
 def test_times_and_dates():
