@@ -153,7 +153,7 @@ def _judge(
 
 def _is_command(clues: list[Word], form: Form, picks: Picks) -> bool:
     """Whether the tool's own verb is given values that name no other subject: "log an otter"."""
-    values = [word for word in clues if word not in _outside(clues, used(picks))]
+    values = set(clues).difference(_outside(clues, used(picks)))
     verb = any(w.senses & WRITES and stem(w.text) in form.named | form.described for w in clues)
     return verb and not any(w.content and stem(w.text) in SYNONYMS for w in values)
 
