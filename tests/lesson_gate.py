@@ -9,6 +9,19 @@ from toolcourse.course import course_root
 from toolcourse.kernels import descendants, fresh_kernel, run_all
 from toolcourse.notebook_files import check_cells, read_notebook, solved
 
+# Runs the check cells, and prints how many of the async clients that they made are still open.
+COUNT_OPEN_CLIENTS = """
+def _count_open_clients(checks):
+    from unittest.mock import patch
+    from openai import AsyncOpenAI
+
+    real = AsyncOpenAI.__init__
+    with patch.object(AsyncOpenAI, "__init__", autospec=True, side_effect=real) as made:
+        for source in checks:
+            exec(source, globals())
+    print("open:", sum(not call.args[0].is_closed() for call in made.call_args_list))
+"""
+
 
 def text_of(cell):
     return "".join(
@@ -88,6 +101,12 @@ class Gate:
         for exercise, source in check_cells(self.built()).items():
             cell = lesson.execute(source)
             assert statuses([cell]) == {exercise: "passed"}, text_of(cell)
+
+    def test_checks_close_their_clients(self, lesson):
+        # One left open prints "Event loop is closed" under whichever later cell collects it.
+        checks = list(check_cells(self.built()).values())
+        said = lesson.run(f"{COUNT_OPEN_CLIENTS}\n_count_open_clients({checks!r})")
+        assert said.splitlines()[-1] == "open: 0"
 
     def test_other_answers_are_judged_on_behaviour(self, lesson):
         checks = check_cells(self.built())

@@ -79,19 +79,24 @@ async def answer_within(answer: Callable[..., Awaitable[Any]], mock: MockLLM) ->
     from agentscope.agent import ReActConfig
     from agentscope.tool import FunctionTool
 
-    from toolcourse.lessons.agentscope_agent import make_agent, make_model
+    from toolcourse.checks.agents import model_on
+    from toolcourse.lessons.agentscope_agent import make_agent
 
     async def dawdle() -> Any:
         """Take a long time."""
         await asyncio.sleep(5)
         return "Finished."
 
-    model = make_model(mock)
     tools = [FunctionTool(dawdle, is_read_only=True)]
     config = ReActConfig(max_iters=2, interruption_message="Stopped.")
-    with mock.script("No interruption is expected."):
-        said = await answer(make_agent(model, tools, react_config=config), "Is the line open?", 30)
-    expect("An answer that arrives in time.", said, "No interruption is expected.")
-    with mock.script([Call("dawdle", {})]):
-        said = await answer(make_agent(model, tools, react_config=config), "Take your time.", 0.3)
-    expect("A tool that takes 5 seconds, with 0.3 allowed.", said, None)
+    async with model_on(mock) as model:
+        with mock.script("No interruption is expected."):
+            said = await answer(
+                make_agent(model, tools, react_config=config), "Is the line open?", 30
+            )
+        expect("An answer that arrives in time.", said, "No interruption is expected.")
+        with mock.script([Call("dawdle", {})]):
+            said = await answer(
+                make_agent(model, tools, react_config=config), "Take your time.", 0.3
+            )
+        expect("A tool that takes 5 seconds, with 0.3 allowed.", said, None)
