@@ -9,7 +9,7 @@ from pathlib import Path
 from toolcourse.errors import CourseError
 
 WORK = Path("work")
-LAB_SWITCHES = {"--no-browser", "--allow-root", "--debug"}  # JupyterLab's, which take no value
+LAB_SWITCHES = {"--no-browser", "--allow-root", "--debug", "--help"}  # these take no value
 
 
 def make_parser() -> argparse.ArgumentParser:
@@ -61,7 +61,7 @@ def with_values_attached(words: list[str]) -> list[str]:
     joined: list[str] = []
     for word in words:
         last = joined[-1] if joined else ""
-        awaits_value = re.fullmatch(r"--[^=]+", last) and last not in {*LAB_SWITCHES, "--help"}
+        awaits_value = re.fullmatch(r"--[^=]+", last) and last not in LAB_SWITCHES
         if awaits_value and not word.startswith("-"):
             joined[-1] = f"{last}={word}"
         else:

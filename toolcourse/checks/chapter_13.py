@@ -77,17 +77,16 @@ def forget_a_note(make_forget: Callable[[Path], Any]) -> None:
 async def answer_within(answer: Callable[..., Awaitable[Any]], mock: MockLLM) -> None:
     # Imported here, because AgentScope is slow to load and the other checks do without it.
     from agentscope.agent import ReActConfig
-    from agentscope.tool import FunctionTool
 
-    from toolcourse.checks.agents import model_on
+    from toolcourse.checks.agents import model_on, tool_from
     from toolcourse.lessons.agentscope_agent import make_agent
 
-    async def dawdle() -> Any:
+    async def dawdle() -> str:
         """Take a long time."""
         await asyncio.sleep(5)
         return "Finished."
 
-    tools = [FunctionTool(dawdle, is_read_only=True)]
+    tools = [tool_from(dawdle, is_read_only=True)]
     config = ReActConfig(max_iters=2, interruption_message="Stopped.")
     async with model_on(mock) as model:
         with mock.script("No interruption is expected."):

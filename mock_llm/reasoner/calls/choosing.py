@@ -88,13 +88,18 @@ def _weights(clues: list[Word], form: Form) -> dict[Word, float]:
             match(word, form.detail) * 0.4,
         )
         if not _is_subject(word, form):
-            literal = stem(word.text) in form.named | form.described and bool(word.senses & WRITES)
+            literal = _is_own_verb(word, form)
             literal |= word.low in CUES["searching"] and any(s.kind == "query" for s in form.slots)
             weight *= 1 if "DELETE" in word.senses else 0.6 if literal else 0.35
         if weight:
             half = not word.content and word.senses & PHRASAL  # "how much" is one clue, not two
             found.setdefault(min(half) if half else stem(word.text), (word, weight))
     return dict(found.values())
+
+
+def _is_own_verb(word: Word, form: Form) -> bool:
+    """Whether this is the very verb by which the tool says that it changes something."""
+    return bool(word.senses & WRITES) and stem(word.text) in form.named | form.described
 
 
 def _is_subject(word: Word, form: Form) -> bool:
@@ -154,7 +159,7 @@ def _judge(
 def _is_command(clues: list[Word], form: Form, picks: Picks) -> bool:
     """Whether the tool's own verb is given values that name no other subject: "log an otter"."""
     values = set(clues).difference(_outside(clues, used(picks)))
-    verb = any(w.senses & WRITES and stem(w.text) in form.named | form.described for w in clues)
+    verb = any(_is_own_verb(word, form) for word in clues)
     return verb and not any(w.content and stem(w.text) in SYNONYMS for w in values)
 
 

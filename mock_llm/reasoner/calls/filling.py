@@ -146,12 +146,12 @@ def listed(pick: Pick, pairs: Collection[Pick], picks: Picks, text: str) -> list
 
     def joined(left: Pick, right: Pick) -> bool:
         a, b = left.mentions[0], right.mentions[0]
+        if a.kind == b.kind == "option" and a.end == b.start and a.value != b.value:
+            return True  # Chinese may list with nothing between: 周六周日
         gap = [w for w in phrases.within(text, a.end, b.start) if not w.content]
         alike = a.unit == b.unit or not (a.unit and b.unit)
         between = text[gap[0].start : b.start].rstrip("$€£") if gap else ""
         near = len(phrases.within(text, a.end, b.start)) - len(gap) < 2
-        if a.kind == b.kind == "option" and a.end == b.start and a.value != b.value:
-            return True  # Chinese may list with nothing between: 周六周日
         return a.end <= b.start and alike and near and bool(LIST_GAP.fullmatch(between))
 
     while after := next((p for p in peers if joined(run[-1], p)), None):

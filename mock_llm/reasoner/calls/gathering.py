@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from mock_llm.reasoner.calls import phrases
-from mock_llm.reasoner.calls.lexicon import EXAMPLES, UNITS, read
-from mock_llm.reasoner.calls.mentions import NUMERALS, ZH_UNITS, Mention, clock, shaped
+from mock_llm.reasoner.calls.lexicon import EXAMPLES, NUMERALS, UNITS, read
+from mock_llm.reasoner.calls.mentions import ZH_UNITS, Mention, clock, shaped
 from mock_llm.reasoner.calls.slots import Form
 from mock_llm.reasoner.words import stem
 
@@ -62,10 +62,10 @@ def _coded(form: Form, text: str) -> list[Mention]:
 def _months(form: Form, text: str) -> Iterator[Mention]:
     """A month on its own, for a tool that takes one. To any other, June may be a person."""
     if any(slot.kind == "date" and "=month" in slot.named for slot in form.slots):
-        for word in read(text):
+        for word in (word for word in read(text) if word.low in NUMERALS["months"]):
             verb = word.low == "may" and (word.text.islower() or not word.start)
             dated = any(m.overlaps(word.start, word.end) for m in shaped(text))
-            if word.low in NUMERALS["months"] and not (verb or dated):
+            if not (verb or dated):
                 yield Mention("date", word.start, word.end, word.text)
 
 

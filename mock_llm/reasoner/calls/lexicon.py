@@ -70,7 +70,7 @@ CUES = {name: frozenset(entries.split()) for name, entries in VOCABULARY["cues"]
 VERBS = ACTIONS | {"ON", "OFF", "PLAY"}
 # Concepts that can be said with function words alone: "how much", 怎么做.
 PHRASAL = frozenset({"PRICE", "RECIPE", "TRANSLATE", "ROUTE", "DAILY", "TRACK"})
-MEASURES = frozenset(VOCABULARY["numerals"]["measures"].split())
+NUMERALS = {name: text.split() for name, text in VOCABULARY["numerals"].items()}
 SURNAMES = frozenset(VOCABULARY["surnames"])
 KNOWN = FILLER | SYNONYMS.keys() | EXAMPLES.keys()
 
@@ -167,7 +167,7 @@ def _reglue(found: list[Token]) -> list[Token]:
         last = joined[-1] if joined and joined[-1].tag and token.tag else Token("", 0)
         both = last.text + token.text
         counted = joined and joined[-1].text.isdigit() and token.text[2:]
-        if counted and token.text[0] in MEASURES and token.text not in KNOWN:
+        if counted and token.text[0] in NUMERALS["measures"] and token.text not in KNOWN:
             joined += [
                 Token(token.text[0], token.start, "q"),
                 Token(token.text[1:], token.start + 1, "n"),

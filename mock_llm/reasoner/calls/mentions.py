@@ -6,10 +6,9 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
 
-from mock_llm.reasoner.calls.lexicon import EXAMPLES, UNITS, VOCABULARY, Unit, read
+from mock_llm.reasoner.calls.lexicon import EXAMPLES, NUMERALS, UNITS, Unit, read
 from mock_llm.reasoner.words import HAN, stem
 
-NUMERALS = {name: text.split() for name, text in VOCABULARY["numerals"].items()}
 DIGITS = dict(zip("零一二三四五六七八九两俩", [*range(10), 2, 2], strict=True))
 NAMED = {name: i for i, name in enumerate(NUMERALS["small"])}
 NAMED |= {name: 20 + 10 * i for i, name in enumerate(NUMERALS["tens"])} | {"twice": 2}

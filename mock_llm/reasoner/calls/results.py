@@ -9,8 +9,8 @@ from typing import Any
 
 from mock_llm.conversation import Call, Json, Step
 from mock_llm.reasoner.calls.filling import Pick, Picks
-from mock_llm.reasoner.calls.lexicon import meaning, read
-from mock_llm.reasoner.calls.mentions import NUMERALS, tidy
+from mock_llm.reasoner.calls.lexicon import NUMERALS, meaning, read
+from mock_llm.reasoner.calls.mentions import tidy
 from mock_llm.reasoner.calls.schema import valid
 from mock_llm.reasoner.calls.slots import Form, Slot
 from mock_llm.reasoner.words import words
